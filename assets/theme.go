@@ -1,0 +1,97 @@
+// Package assets holds the designer's look: its theme, its named colours and its embedded icons.
+package assets
+
+import (
+	"embed"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/theme"
+)
+
+// Sizes that the theme and hand-drawn widgets share.
+const (
+	TextSize      = 13
+	SmallTextSize = 11
+	IconSize      = 18
+	CornerRadius  = 6
+)
+
+var sizes = map[fyne.ThemeSizeName]float32{
+	theme.SizeNameText:            TextSize,
+	theme.SizeNameCaptionText:     SmallTextSize,
+	theme.SizeNameSubHeadingText:  16,
+	theme.SizeNameHeadingText:     20,
+	theme.SizeNameInlineIcon:      IconSize,
+	theme.SizeNameInnerPadding:    6,
+	theme.SizeNameInputRadius:     CornerRadius,
+	theme.SizeNameSelectionRadius: 4,
+	theme.SizeNameScrollBar:       10,
+	theme.SizeNameScrollBarSmall:  5,
+}
+
+// Fyne recolours the parts of its controls by their fill, so these have no strokes.
+//
+//go:embed controls/*.svg
+var controlFiles embed.FS
+
+var controlIcons = map[fyne.ThemeIconName]fyne.Resource{
+	theme.IconNameCheckButton:        controlIcon("check-box"),
+	theme.IconNameCheckButtonFill:    controlIcon("check-fill"),
+	theme.IconNameCheckButtonChecked: controlIcon("check-on"),
+	theme.IconNameRadioButton:        controlIcon("radio-ring"),
+	theme.IconNameRadioButtonFill:    controlIcon("radio-dot"),
+	theme.IconNameArrowDropDown:      theme.NewColoredResource(controlIcon("chevron"), ColorMuted),
+}
+
+func controlIcon(name string) fyne.Resource {
+	content, err := controlFiles.ReadFile("controls/" + name + ".svg")
+	if err != nil {
+		panic(err) // the files are compiled in
+	}
+	return fyne.NewStaticResource("sluice-"+name+".svg", content)
+}
+
+type sluiceTheme struct {
+	forced  bool
+	variant fyne.ThemeVariant
+}
+
+// NewTheme returns the theme, light or dark as the system prefers.
+func NewTheme() fyne.Theme { return sluiceTheme{} }
+
+// NewForcedTheme returns the theme in theme.VariantLight or theme.VariantDark, whatever the
+// system prefers.
+func NewForcedTheme(variant fyne.ThemeVariant) fyne.Theme {
+	return sluiceTheme{forced: true, variant: variant}
+}
+
+func (t sluiceTheme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	if t.forced {
+		variant = t.variant
+	}
+	colors := lightColors
+	if variant == theme.VariantDark {
+		colors = darkColors
+	}
+	if c, ok := colors[name]; ok {
+		return c
+	}
+	return theme.DefaultTheme().Color(name, variant)
+}
+
+func (sluiceTheme) Font(style fyne.TextStyle) fyne.Resource { return theme.DefaultTheme().Font(style) }
+
+func (sluiceTheme) Icon(name fyne.ThemeIconName) fyne.Resource {
+	if icon, ok := controlIcons[name]; ok {
+		return icon
+	}
+	return theme.DefaultTheme().Icon(name)
+}
+
+func (sluiceTheme) Size(name fyne.ThemeSizeName) float32 {
+	if size, ok := sizes[name]; ok {
+		return size
+	}
+	return theme.DefaultTheme().Size(name)
+}

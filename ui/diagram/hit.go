@@ -1,0 +1,91 @@
+package diagram
+
+import "slices"
+
+// Part is the kind of thing under a point.
+type Part int
+
+// The parts of a diagram.
+const (
+	PartNone Part = iota
+	PartNode
+	PartPort
+	PartHandle
+	PartStatusBadge
+	PartProblemBadge
+	PartEdge
+	PartEdgeLabel
+)
+
+// Hit is what lies under a point.
+type Hit struct {
+	Part Part
+	// Owner is the node or edge that the part belongs to.
+	Owner Selection
+	// Port is the name of the port, for PartPort.
+	Port string
+}
+
+// Targets are larger than they are drawn, so that they are easy to catch.
+const (
+	portReach = 10
+	edgeReach = 6
+)
+
+// HitTest returns the topmost thing at p: cards lie over labels, and labels over curves.
+func (s *Scene) HitTest(p Point) Hit {
+	for _, n := range slices.Backward(s.Nodes) {
+		if part, port := n.partAt(p); part != PartNone {
+			return Hit{Part: part, Owner: Selection{Node: n.ID}, Port: port}
+		}
+	}
+	for _, a := range slices.Backward(s.Arrows) {
+		if a.Pill.Contains(p) {
+			return Hit{Part: PartEdgeLabel, Owner: Selection{Edge: a.Key()}}
+		}
+	}
+	for _, a := range slices.Backward(s.Arrows) {
+		if a.Head.Contains(p) || a.Curve.Near(p, edgeReach) {
+			return Hit{Part: PartEdge, Owner: Selection{Edge: a.Key()}}
+		}
+	}
+	return Hit{}
+}
+
+func (n Node) partAt(p Point) (part Part, port string) {
+	if !n.Bounds().Inset(-portReach, -portReach).Contains(p) {
+		return PartNone, ""
+	}
+	nearest := float32(portReach)
+	for i, output := range n.Outputs {
+		if d := p.Distance(n.PortCenter(i)); d <= nearest {
+			nearest, part, port = d, PartPort, output.Name
+		}
+	}
+	switch {
+	case part == PartPort:
+	case len(n.Outputs) > 0 && p.Distance(n.HandleCenter()) <= portReach:
+		part = PartHandle
+	case n.Problem != "" && p.Distance(n.ProblemCenter()) <= BadgeRadius:
+		part = PartProblemBadge
+	case n.Status != StatusIdle && p.Distance(n.StatusCenter()) <= BadgeRadius:
+		part = PartStatusBadge
+	case n.Bounds().Contains(p):
+		part = PartNode
+	}
+	return part, port
+}
+
+// wireTarget returns the node that a wire ending at p snaps to: the topmost one under it,
+// or else one close by. The node that the wire comes from is never a target.
+func (s *Scene) wireTarget(p Point, from string) (Node, bool) {
+	const snapReach = 20
+	for _, reach := range [...]float32{0, snapReach} {
+		for _, n := range slices.Backward(s.Nodes) {
+			if n.Bounds().Inset(-reach, -reach).Contains(p) {
+				return n, n.ID != from
+			}
+		}
+	}
+	return Node{}, false
+}

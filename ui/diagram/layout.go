@@ -1,0 +1,195 @@
+package diagram
+
+import (
+	"cmp"
+	"slices"
+
+	"sluice/ui/diagram/geom"
+)
+
+// The distances between the corners of neighbouring cards, with room for labels.
+const (
+	columnPitch = 288
+	rowPitch    = 128
+)
+
+// vertex is a node during layout, or a stand-in that keeps a lane free for a long edge.
+type vertex struct {
+	id                string // empty for a stand-in
+	parents, children []*vertex
+	layer             int
+	column            float32
+	shift             float32 // how far it has moved from its place in the tree
+	visit             visitState
+}
+
+type visitState int
+
+const (
+	unvisited visitState = iota
+	visiting
+	visited
+)
+
+// Layout returns a position for every node, by ID. Edges point downwards, except where they
+// close a cycle; children stand in the order of their ports, so the arrows of a tree never
+// cross; and unconnected parts stand side by side in the order of their first nodes.
+func Layout(d Diagram) map[string]Point {
+	vertices := buildGraph(d)
+	assignLayers(sortTopologically(vertices))
+	addStandIns(vertices)
+
+	var layers [][]*vertex
+	var nextColumn float32
+	for _, root := range groupRoots(vertices) {
+		placeTree(root, &layers, &nextColumn)
+	}
+	positions := make(map[string]Point, len(vertices))
+	for _, layer := range layers {
+		centerMerges(layer)
+		for _, v := range layer {
+			if v.id != "" {
+				positions[v.id] = geom.Pt(v.column*columnPitch, float32(v.layer)*rowPitch).Snap(GridStep)
+			}
+		}
+	}
+	return positions
+}
+
+// buildGraph returns a vertex for each node, with its children in port order.
+func buildGraph(d Diagram) []*vertex {
+	index := indexNodes(d.Nodes)
+	vertices := make([]*vertex, len(d.Nodes))
+	for i, n := range d.Nodes {
+		vertices[i] = &vertex{id: n.ID}
+	}
+	edges := slices.DeleteFunc(slices.Clone(d.Edges), func(e Edge) bool { return !joinsNodes(e, index) })
+	port := func(e Edge) int { return d.Nodes[index[e.From]].PortIndex(e.Port) }
+	slices.SortStableFunc(edges, func(a, b Edge) int { return cmp.Compare(port(a), port(b)) })
+	for _, e := range edges {
+		from, to := vertices[index[e.From]], vertices[index[e.To]]
+		if !slices.Contains(from.children, to) {
+			from.children = append(from.children, to)
+		}
+	}
+	return vertices
+}
+
+// sortTopologically drops the edges that close cycles, and returns parents before children.
+func sortTopologically(vertices []*vertex) []*vertex {
+	var order []*vertex
+	var walk func(*vertex)
+	walk = func(v *vertex) {
+		if v.visit != unvisited {
+			return
+		}
+		v.visit = visiting
+		v.children = slices.DeleteFunc(v.children, func(child *vertex) bool { return child.visit == visiting })
+		for _, child := range v.children {
+			walk(child)
+		}
+		v.visit = visited
+		order = append(order, v)
+	}
+	for _, v := range vertices {
+		walk(v)
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// assignLayers puts each vertex below all its parents, and each root just above its first child.
+func assignLayers(order []*vertex) {
+	for _, v := range order {
+		for _, child := range v.children {
+			child.layer = max(child.layer, v.layer+1)
+		}
+	}
+	for _, v := range order {
+		if v.layer == 0 && len(v.children) > 0 {
+			v.layer = slices.MinFunc(v.children, func(a, b *vertex) int { return a.layer - b.layer }).layer - 1
+		}
+	}
+}
+
+// addStandIns makes every edge join neighbouring layers, and records the parents.
+func addStandIns(vertices []*vertex) {
+	for _, v := range vertices {
+		for i, child := range v.children {
+			for child.layer > v.layer+1 {
+				standIn := &vertex{layer: child.layer - 1, children: []*vertex{child}}
+				child.parents = append(child.parents, standIn)
+				child = standIn
+			}
+			child.parents = append(child.parents, v)
+			v.children[i] = child
+		}
+	}
+}
+
+// groupRoots returns the vertices without parents, those of one connected part together.
+func groupRoots(vertices []*vertex) []*vertex {
+	var roots []*vertex
+	seen := map[*vertex]bool{}
+	var walk func(*vertex)
+	walk = func(v *vertex) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		if len(v.parents) == 0 {
+			roots = append(roots, v)
+		}
+		for _, neighbour := range slices.Concat(v.parents, v.children) {
+			walk(neighbour)
+		}
+	}
+	for _, v := range vertices {
+		walk(v)
+	}
+	return roots
+}
+
+// placeTree gives each leaf the next column and centres each parent over its children.
+// A vertex with several parents counts as the child of its first only.
+func placeTree(v *vertex, layers *[][]*vertex, nextColumn *float32) {
+	for len(*layers) <= v.layer {
+		*layers = append(*layers, nil)
+	}
+	(*layers)[v.layer] = append((*layers)[v.layer], v)
+	own := slices.DeleteFunc(slices.Clone(v.children), func(child *vertex) bool { return child.parents[0] != v })
+	if len(own) == 0 {
+		v.column = *nextColumn
+		*nextColumn++
+		return
+	}
+	for _, child := range own {
+		placeTree(child, layers, nextColumn)
+	}
+	v.column = (own[0].column + own[len(own)-1].column) / 2
+}
+
+// centerMerges moves each vertex with several parents, and all that hangs from it, to the
+// middle of them, then pushes apart any neighbours that came too close.
+func centerMerges(layer []*vertex) {
+	for _, v := range layer {
+		switch len(v.parents) {
+		case 0:
+		case 1:
+			v.shift = v.parents[0].shift
+		default:
+			var sum float32
+			for _, parent := range v.parents {
+				sum += parent.column
+			}
+			v.shift = sum/float32(len(v.parents)) - v.column
+		}
+		v.column += v.shift
+	}
+	slices.SortStableFunc(layer, func(a, b *vertex) int { return cmp.Compare(a.column, b.column) })
+	for i := 1; i < len(layer); i++ {
+		push := max(0, layer[i-1].column+1-layer[i].column)
+		layer[i].column += push
+		layer[i].shift += push
+	}
+}

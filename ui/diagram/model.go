@@ -1,0 +1,111 @@
+// Package diagram is everything about a box-and-arrow editor that needs no screen: the
+// model, its geometry, the viewport, hit tests, gestures and automatic layout. It knows
+// nothing of what the boxes stand for, and imports no GUI library; ui/canvas draws it.
+//
+// Diagram coordinates are pixels at 100% zoom. View coordinates are pixels from the
+// top-left corner of the widget that shows the diagram.
+package diagram
+
+import "sluice/ui/diagram/geom"
+
+// Point is a position in diagram or view coordinates.
+type Point = geom.Point
+
+// Diagram is a set of nodes and the edges between them. Later nodes lie on top.
+type Diagram struct {
+	Nodes []Node
+	Edges []Edge
+}
+
+// Node is one card.
+type Node struct {
+	ID       string // unique and not empty
+	Title    string
+	Subtitle string
+	Icon     string // the name of an icon in package assets
+	Category Category
+	Position Point // the top-left corner
+	HasInput bool
+	Outputs  []Port // from left to right
+	Status   Status
+	Problem  string // empty if there is none
+	Severity Severity
+}
+
+// Port is an output of a node, where edges start.
+type Port struct {
+	Name  string
+	Label string // shown when the pointer is over the port
+	Tone  Tone
+}
+
+// Edge is an arrow from a node's port to another node.
+type Edge struct {
+	From, Port, To string
+	Label          string
+	Tone           Tone
+	Viewer         bool // marks the edge with an eye
+}
+
+// EdgeKey identifies an edge by its ends.
+type EdgeKey struct{ From, Port, To string }
+
+// Key returns the edge's identity.
+func (e Edge) Key() EdgeKey { return EdgeKey{e.From, e.Port, e.To} }
+
+// Selection names a node or an edge. The zero value names nothing.
+type Selection struct {
+	Node string
+	Edge EdgeKey
+}
+
+// IsNode reports whether s names a node.
+func (s Selection) IsNode() bool { return s.Node != "" }
+
+// IsEdge reports whether s names an edge.
+func (s Selection) IsEdge() bool { return s.Edge != EdgeKey{} }
+
+// IsEmpty reports whether s names nothing.
+func (s Selection) IsEmpty() bool { return s == Selection{} }
+
+// Category chooses the colour of a node's icon.
+type Category int
+
+// The categories of nodes.
+const (
+	CategoryTask Category = iota
+	CategorySource
+	CategoryTransform
+	CategoryDestination
+)
+
+// Tone chooses the colour of a port or an edge.
+type Tone int
+
+// The tones: grey, green, orange and red.
+const (
+	TonePlain Tone = iota
+	ToneMatch
+	ToneNoMatch
+	ToneError
+)
+
+// Status is how far a node has got in a run.
+type Status int
+
+// The statuses of a node. An idle node wears no status badge.
+const (
+	StatusIdle Status = iota
+	StatusRunning
+	StatusDone
+	StatusFailed
+)
+
+// Severity is how serious a node's problem is.
+type Severity int
+
+// The severities of a problem.
+const (
+	SeverityError Severity = iota
+	SeverityWarning
+)

@@ -1,0 +1,67 @@
+package diagram
+
+import (
+	"math"
+
+	"sluice/ui/diagram/geom"
+)
+
+// Sizes in diagram coordinates.
+const (
+	ArrowLength = 9
+	ArrowWidth  = 12
+	LabelHeight = 22
+
+	arrowGap = 3 // between an arrow's tip and the card
+)
+
+// Route is the shape of an arrow: a curve that ends in an arrowhead pointing down.
+type Route struct {
+	Curve geom.Curve
+	Head  geom.Rect // the arrowhead's box; its tip is the middle of the bottom edge
+}
+
+// NewRoute returns the arrow that leaves from downwards and arrives at to from above.
+func NewRoute(from, to Point) Route {
+	end := to.Sub(geom.Pt(0, arrowGap+ArrowLength))
+	span := end.Sub(from)
+	reach, bow := span.Y/2, float32(0)
+	if span.Y < 0 {
+		// The square root keeps a long way back from swinging far above and below the cards.
+		reach = 6 * float32(math.Sqrt(float64(-span.Y)))
+		// Straight back up would be hidden behind both cards, so step aside.
+		bow = max(0, NodeWidth-geom.Abs(span.X)) * min(1, -span.Y/NodeHeight)
+		if span.X > 0 {
+			bow = -bow
+		}
+	}
+	// Between cards that stand side by side, the ends must still be seen to turn.
+	reach = max(reach, min(40, from.Distance(end)/4))
+	return Route{
+		Curve: geom.Curve{from, from.Add(geom.Pt(bow, reach)), end.Add(geom.Pt(bow, -reach)), end},
+		Head:  geom.Rc(end.X-ArrowWidth/2, end.Y, ArrowWidth, ArrowLength),
+	}
+}
+
+// placeLabel returns the box for a label on a curve: as near its middle as the obstacles allow.
+func placeLabel(curve geom.Curve, width float32, obstacles []geom.Rect) geom.Rect {
+	var best geom.Rect
+	least := float32(math.MaxFloat32)
+	for _, t := range [...]float32{0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.2} {
+		box := geom.Around(curve.At(t), width, LabelHeight)
+		var covered float32
+		for _, obstacle := range obstacles {
+			if box.Overlaps(obstacle) {
+				shared := box.Intersect(obstacle)
+				covered += shared.W * shared.H
+			}
+		}
+		if covered == 0 {
+			return box
+		}
+		if covered < least {
+			best, least = box, covered
+		}
+	}
+	return best
+}

@@ -1,0 +1,141 @@
+package diagram
+
+import (
+	"cmp"
+	"slices"
+
+	"sluice/ui/diagram/geom"
+)
+
+// Arrow is an edge with its geometry worked out.
+type Arrow struct {
+	Edge
+	Route
+	// Pill is the box of the label and the viewer's mark. It has no width if there is neither.
+	Pill geom.Rect
+}
+
+// Scene is a diagram with its geometry worked out, in diagram coordinates.
+// Its exported fields are for reading.
+type Scene struct {
+	Nodes  []Node
+	Arrows []Arrow
+
+	index     map[string]int
+	pillWidth func(Edge) float32
+}
+
+// NewScene routes a copy of d, leaving out edges whose nodes are missing.
+// pillWidth measures an edge's label, and returns 0 if there is nothing to show.
+func NewScene(d Diagram, pillWidth func(Edge) float32) *Scene {
+	s := &Scene{Nodes: slices.Clone(d.Nodes), index: indexNodes(d.Nodes), pillWidth: pillWidth}
+	for _, e := range d.Edges {
+		if joinsNodes(e, s.index) {
+			s.Arrows = append(s.Arrows, Arrow{Edge: e})
+		}
+	}
+	s.route()
+	return s
+}
+
+func indexNodes(nodes []Node) map[string]int {
+	index := make(map[string]int, len(nodes))
+	for i, n := range nodes {
+		index[n.ID] = i
+	}
+	return index
+}
+
+func joinsNodes(e Edge, index map[string]int) bool {
+	_, hasFrom := index[e.From]
+	_, hasTo := index[e.To]
+	return hasFrom && hasTo
+}
+
+// Node returns the node with the given ID.
+func (s *Scene) Node(id string) (Node, bool) {
+	if i, ok := s.index[id]; ok {
+		return s.Nodes[i], true
+	}
+	return Node{}, false
+}
+
+// Arrow returns the arrow of the given edge.
+func (s *Scene) Arrow(key EdgeKey) (Arrow, bool) {
+	for _, a := range s.Arrows {
+		if a.Key() == key {
+			return a, true
+		}
+	}
+	return Arrow{}, false
+}
+
+// Has reports whether the selection names something in the scene.
+func (s *Scene) Has(selection Selection) bool {
+	_, isNode := s.Node(selection.Node)
+	_, isEdge := s.Arrow(selection.Edge)
+	return isNode || isEdge
+}
+
+// Bounds returns the box around all cards and labels; ok is false if the scene is empty.
+func (s *Scene) Bounds() (bounds geom.Rect, ok bool) {
+	if len(s.Nodes) == 0 {
+		return geom.Rect{}, false
+	}
+	bounds = s.Nodes[0].Bounds()
+	for _, n := range s.Nodes {
+		bounds = bounds.Union(n.Bounds())
+	}
+	for _, a := range s.Arrows {
+		bounds = bounds.Union(a.Pill)
+	}
+	return bounds, true
+}
+
+// FreeSpot returns a position on the grid, at or near the wanted one, where a new node
+// would keep clear of the others.
+func (s *Scene) FreeSpot(wanted Point) Point {
+	wanted = wanted.Snap(GridStep)
+	for row := 0; ; row++ {
+		for _, column := range [...]float32{0, 1, -1} {
+			spot := wanted.Add(geom.Pt(column*columnPitch, float32(row)*rowPitch))
+			room := Node{Position: spot}.Bounds().Inset(-2*GridStep, -4*GridStep)
+			if !slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Bounds().Overlaps(room) }) {
+				return spot
+			}
+		}
+	}
+}
+
+func (s *Scene) moveNode(id string, to Point) {
+	if i, ok := s.index[id]; ok && s.Nodes[i].Position != to {
+		s.Nodes[i].Position = to
+		s.route()
+	}
+}
+
+func (s *Scene) route() {
+	outlets := make([]Point, len(s.Arrows))
+	incoming := make([][]int, len(s.Nodes))
+	for i, a := range s.Arrows {
+		outlets[i] = s.Nodes[s.index[a.From]].Outlet(a.Port)
+		incoming[s.index[a.To]] = append(incoming[s.index[a.To]], i)
+	}
+	obstacles := make([]geom.Rect, 0, len(s.Nodes)+len(s.Arrows))
+	for target, arrows := range incoming {
+		// Arrows arrive in the order of their starts, so that they do not cross at the card.
+		slices.SortStableFunc(arrows, func(a, b int) int { return cmp.Compare(outlets[a].X, outlets[b].X) })
+		for place, i := range arrows {
+			s.Arrows[i].Route = NewRoute(outlets[i], s.Nodes[target].inlet(place, len(arrows)))
+		}
+		obstacles = append(obstacles, s.Nodes[target].Bounds().Inset(0, -PortRadius))
+	}
+	for i := range s.Arrows {
+		a := &s.Arrows[i]
+		a.Pill = geom.Around(a.Curve.At(0.5), 0, 0)
+		if width := s.pillWidth(a.Edge); width > 0 {
+			a.Pill = placeLabel(a.Curve, width, obstacles)
+			obstacles = append(obstacles, a.Pill)
+		}
+	}
+}
