@@ -9,8 +9,8 @@ import (
 
 // The distances between the corners of neighbouring cards, with room for labels.
 const (
-	columnPitch = 288
-	rowPitch    = 128
+	ColumnPitch = 288
+	RowPitch    = 128
 )
 
 // vertex is a node during layout, or a stand-in that keeps a lane free for a long edge.
@@ -49,7 +49,7 @@ func Layout(d Diagram) map[string]Point {
 		centerMerges(layer)
 		for _, v := range layer {
 			if v.id != "" {
-				positions[v.id] = geom.Pt(v.column*columnPitch, float32(v.layer)*rowPitch).Snap(GridStep)
+				positions[v.id] = geom.Pt(v.column*ColumnPitch, float32(v.layer)*RowPitch).Snap(GridStep)
 			}
 		}
 	}

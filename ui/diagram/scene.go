@@ -98,7 +98,7 @@ func (s *Scene) FreeSpot(wanted Point) Point {
 	wanted = wanted.Snap(GridStep)
 	for row := 0; ; row++ {
 		for _, column := range [...]float32{0, 1, -1} {
-			spot := wanted.Add(geom.Pt(column*columnPitch, float32(row)*rowPitch))
+			spot := wanted.Add(geom.Pt(column*ColumnPitch, float32(row)*RowPitch))
 			room := Node{Position: spot}.Bounds().Inset(-2*GridStep, -4*GridStep)
 			if !slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Bounds().Overlaps(room) }) {
 				return spot

@@ -1,0 +1,187 @@
+// Package canvas is the widget that shows a diagram and lets the user edit it. Geometry and
+// gestures are in ui/diagram; here are only drawing and the translation of Fyne's events.
+// The owner keeps the model: it hears of each edit through a callback and calls SetDiagram.
+package canvas
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/ui/diagram"
+	"sluice/ui/diagram/geom"
+	"sluice/ui/kit/paint"
+)
+
+// Canvas shows a diagram. Any callback may be nil. Positions of type fyne.Position are in
+// the window, like a pointer event's AbsolutePosition; a diagram.Point is in the diagram.
+type Canvas struct {
+	widget.BaseWidget
+
+	// CanConnect is asked whenever a wire reaches another node.
+	CanConnect diagram.ConnectRule
+	// OnSelect is called when the user changes the selection, also to nothing.
+	OnSelect func(diagram.Selection)
+	// OnMove is called once, when a dragged node is dropped.
+	OnMove func(node string, to diagram.Point)
+	// OnConnect is called when a wire is dropped on a node that takes it. The port is "" if
+	// the wire came from the node's handle.
+	OnConnect func(from, port, to string, at fyne.Position)
+	// OnRefuse is called when a wire is dropped on a node that does not take it.
+	OnRefuse func(reason string)
+	// OnOpen is called on a double click on a node or an edge, and on Enter.
+	OnOpen func(diagram.Selection)
+	// OnMenu is called on a right click; the target is empty on empty space. A node added
+	// there belongs at CenteredOn(spot).
+	OnMenu func(target diagram.Selection, at fyne.Position, spot diagram.Point)
+	// OnDelete is called on Delete or Backspace while something is selected.
+	OnDelete func(diagram.Selection)
+	// OnRename is called on F2 while a node is selected.
+	OnRename func(node string)
+	// OnZoom is called whenever the zoom has changed, for whatever reason. 1 is 100%.
+	OnZoom func(zoom float32)
+
+	board   *diagram.Board
+	hint    string
+	fitting bool // the view follows the widget's size until the user takes over
+	input   inputState
+}
+
+// New returns an empty canvas.
+func New() *Canvas {
+	c := &Canvas{board: diagram.NewBoard(pillWidth)}
+	c.board.CanConnect = func(from, port, to string) string {
+		if c.CanConnect == nil {
+			return ""
+		}
+		return c.CanConnect(from, port, to)
+	}
+	c.ExtendBaseWidget(c)
+	return c
+}
+
+// CreateRenderer implements fyne.Widget.
+func (c *Canvas) CreateRenderer() fyne.WidgetRenderer {
+	return paint.NewRenderer(c, paint.Fixed(240, 160), c.draw)
+}
+
+// Resize implements fyne.CanvasObject.
+func (c *Canvas) Resize(size fyne.Size) {
+	c.board.View.Width, c.board.View.Height = size.Width, size.Height
+	if c.fitting && size != c.Size() {
+		c.Fit()
+	}
+	c.BaseWidget.Resize(size)
+}
+
+// SetDiagram shows a diagram, keeping the view, the selection and any gesture in progress.
+// It is cheap enough to call on every tick of a run.
+func (c *Canvas) SetDiagram(d diagram.Diagram) {
+	c.board.SetDiagram(d)
+	c.Refresh()
+}
+
+// SetHint sets the text shown while the diagram is empty.
+func (c *Canvas) SetHint(text string) {
+	c.hint = text
+	c.Refresh()
+}
+
+// Selected returns the selection.
+func (c *Canvas) Selected() diagram.Selection { return c.board.Selected() }
+
+// Select sets the selection without calling OnSelect.
+func (c *Canvas) Select(selection diagram.Selection) {
+	c.board.Select(selection)
+	c.Refresh()
+}
+
+// Zoom returns the scale: 1 is 100%.
+func (c *Canvas) Zoom() float32 { return c.board.View.Zoom() }
+
+// ZoomIn zooms in one step.
+func (c *Canvas) ZoomIn() { c.zoomBy(1, c.board.View.Bounds().Center()) }
+
+// ZoomOut zooms out one step.
+func (c *Canvas) ZoomOut() { c.zoomBy(-1, c.board.View.Bounds().Center()) }
+
+// ResetZoom returns to 100%.
+func (c *Canvas) ResetZoom() { c.changeView((*diagram.Viewport).ResetZoom) }
+
+// Fit shows the whole diagram, and keeps doing so through resizes until the user clicks or
+// zooms. It may therefore be called before the window is shown.
+func (c *Canvas) Fit() {
+	bounds, ok := c.board.Scene().Bounds()
+	c.changeView(func(view *diagram.Viewport) {
+		if ok && view.Width > 0 {
+			view.Fit(bounds)
+		} else {
+			*view = diagram.Viewport{Width: view.Width, Height: view.Height}
+		}
+	})
+	c.fitting = ok
+}
+
+// Reveal pans as little as possible to show a node.
+func (c *Canvas) Reveal(node string) {
+	if n, ok := c.board.Scene().Node(node); ok {
+		c.changeView(func(view *diagram.Viewport) { view.Reveal(n.Bounds()) })
+	}
+}
+
+func (c *Canvas) zoomBy(steps int, about geom.Point) {
+	c.changeView(func(view *diagram.Viewport) { view.ZoomBy(steps, about) })
+}
+
+func (c *Canvas) changeView(change func(*diagram.Viewport)) {
+	before := c.Zoom()
+	change(&c.board.View)
+	c.fitting, c.input.hover = false, diagram.Hit{}
+	c.Refresh()
+	if c.Zoom() != before && c.OnZoom != nil {
+		c.OnZoom(c.Zoom())
+	}
+}
+
+// DiagramPosition converts a position in the window; ok is false if it is outside the canvas.
+func (c *Canvas) DiagramPosition(at fyne.Position) (spot diagram.Point, ok bool) {
+	local := geom.Point(at).Sub(paint.Origin(c))
+	return c.board.View.ToDiagram(local), c.Visible() && c.board.View.Bounds().Contains(local)
+}
+
+// CenteredOn returns the position, on the grid, of a node whose middle is at spot.
+// A tool that is dropped at spot belongs there.
+func CenteredOn(spot diagram.Point) diagram.Point {
+	return geom.Around(spot, diagram.NodeWidth, diagram.NodeHeight).Min().Snap(diagram.GridStep)
+}
+
+// FreeSpot returns a position for a new node that covers no other: below the selected node,
+// or else from the top of the view down. It may be out of view; see Reveal.
+func (c *Canvas) FreeSpot() diagram.Point {
+	view, scene := &c.board.View, c.board.Scene()
+	if selected, ok := scene.Node(c.Selected().Node); ok {
+		return scene.FreeSpot(selected.Position.Add(geom.Pt(0, diagram.RowPitch)))
+	}
+	return scene.FreeSpot(CenteredOn(view.ToDiagram(geom.Pt(view.Width/2, diagram.NodeHeight))))
+}
+
+// NodePosition returns the middle of a node in the window; ok is false if there is no such node.
+func (c *Canvas) NodePosition(node string) (at fyne.Position, ok bool) {
+	n, ok := c.board.Scene().Node(node)
+	return c.inWindow(n.Bounds().Center()), ok
+}
+
+// PortPosition returns the middle of a port in the window, or of the node's handle for port "".
+func (c *Canvas) PortPosition(node, port string) (at fyne.Position, ok bool) {
+	n, _ := c.board.Scene().Node(node)
+	return c.inWindow(n.Outlet(port)), n.PortIndex(port) >= 0 || port == "" && len(n.Outputs) > 0
+}
+
+// LabelPosition returns the middle of an edge's label in the window, or of the edge if it has none.
+func (c *Canvas) LabelPosition(edge diagram.EdgeKey) (at fyne.Position, ok bool) {
+	arrow, ok := c.board.Scene().Arrow(edge)
+	return c.inWindow(arrow.Pill.Center()), ok
+}
+
+func (c *Canvas) inWindow(p diagram.Point) fyne.Position {
+	return fyne.Position(c.board.View.ToView(p).Add(paint.Origin(c)))
+}

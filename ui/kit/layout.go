@@ -1,0 +1,59 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/assets"
+	"sluice/ui/kit/paint"
+)
+
+// Pad surrounds content with space: dx at the left and right, dy above and below.
+func Pad(content fyne.CanvasObject, dx, dy float32) *fyne.Container {
+	return container.New(layout.NewCustomPaddedLayout(dy, dy, dx, dx), content)
+}
+
+// VBox stacks objects from top to bottom with a gap between them.
+func VBox(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedVBoxLayout(gap), objects...)
+}
+
+// HBox lines objects up from left to right with a gap between them.
+func HBox(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
+	return container.New(layout.NewCustomPaddedHBoxLayout(gap), objects...)
+}
+
+// NewCard puts content inside a rounded border.
+func NewCard(content fyne.CanvasObject) *fyne.Container {
+	return container.NewStack(newOutline(), Pad(content, 8, 6))
+}
+
+func newOutline() *drawing {
+	return newDrawing(0, func(s *paint.Sheet) {
+		s.Box(s.Bounds, paint.Style{Stroke: assets.ColorCardBorder, Radius: assets.CornerRadius})
+	})
+}
+
+// NewIcon returns one of the icons of package assets, sharp at any size and screen density.
+func NewIcon(name string, color fyne.ThemeColorName, size float32) fyne.CanvasObject {
+	return newDrawing(size, func(s *paint.Sheet) { s.Icon(s.Bounds.Center(), size, name, color) })
+}
+
+// drawing is a widget with no state or behaviour.
+type drawing struct {
+	widget.BaseWidget
+	minSide float32
+	draw    func(*paint.Sheet)
+}
+
+func newDrawing(minSide float32, draw func(*paint.Sheet)) *drawing {
+	d := &drawing{minSide: minSide, draw: draw}
+	d.ExtendBaseWidget(d)
+	return d
+}
+
+func (d *drawing) CreateRenderer() fyne.WidgetRenderer {
+	return paint.NewRenderer(d, paint.Fixed(d.minSide, d.minSide), d.draw)
+}

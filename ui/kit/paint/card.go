@@ -1,0 +1,48 @@
+package paint
+
+import (
+	"cmp"
+
+	"sluice/assets"
+	"sluice/ui/diagram"
+	"sluice/ui/diagram/geom"
+)
+
+// LegibleZoom is the smallest zoom at which a diagram's text is worth drawing.
+const LegibleZoom = 0.4
+
+// Node is what a diagram's card shows, on the canvas or on its way there from the toolbox.
+type Node struct {
+	Title, Subtitle string
+	Icon            string
+	Color           Color // of the icon
+	Outline         Color // highlights the card, if set
+}
+
+// NodeCard draws a diagram's card.
+func (s *Sheet) NodeCard(center geom.Point, zoom float32, node Node) {
+	card := geom.Around(center, diagram.NodeWidth*zoom, diagram.NodeHeight*zoom)
+	part := func(x, y, w, h float32) geom.Rect { return geom.Rc(card.X+x*zoom, card.Y+y*zoom, w*zoom, h*zoom) }
+	style := Style{Fill: assets.ColorCard, Stroke: cmp.Or(node.Outline, assets.ColorCardBorder), Radius: 9 * zoom}
+	if node.Outline != "" {
+		style.Width = 2
+		s.Box(card.Inset(-3, -3), Style{Fill: assets.Tint(node.Outline), Radius: style.Radius + 3})
+	} else if zoom >= LegibleZoom {
+		s.Box(card.Move(geom.Pt(0, 2*zoom)), Style{Fill: assets.ColorCardShadow, Radius: style.Radius})
+	}
+	s.Box(card, style)
+
+	ink, tile := cmp.Or(node.Color, assets.ColorMuted), part(9, 9, 36, 36)
+	s.Box(tile, Style{Fill: assets.Tint(ink), Radius: 7 * zoom})
+	s.Icon(tile.Center(), 22*zoom, node.Icon, ink)
+	if zoom < LegibleZoom {
+		return
+	}
+	const left, width = 54, diagram.NodeWidth - 54 - 8
+	title := part(left, 10, width, 18)
+	if node.Subtitle == "" {
+		title = part(left, 0, width, diagram.NodeHeight)
+	}
+	s.Text(title, node.Title, Font{Size: 14 * zoom, Bold: true, Color: assets.ColorText})
+	s.Text(part(left, 29, width, 16), node.Subtitle, Small.Scaled(zoom))
+}

@@ -1,0 +1,175 @@
+package kit
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/assets"
+	"sluice/ui/diagram/geom"
+	"sluice/ui/kit/paint"
+)
+
+// ToolGroup is a titled section of a toolbox.
+type ToolGroup struct {
+	Title string
+	Tools []Tool
+}
+
+// Tool is an item of a toolbox.
+type Tool struct {
+	ID       string
+	Title    string
+	Icon     string
+	Color    fyne.ThemeColorName
+	Help     string   // shown as a tooltip
+	Keywords []string // other names that a search should find it by
+}
+
+// Toolbox is a searchable list of things to drag out into the window.
+type Toolbox struct {
+	widget.BaseWidget
+	// OnDrop is called when a tool is released, wherever in the window that is.
+	OnDrop func(id string, at fyne.Position)
+	// OnAdd is called on a double click, and on Enter in the search box for the first match.
+	OnAdd func(id string)
+
+	layer   *Layer
+	groups  []ToolGroup
+	matches []Tool
+	search  *Entry
+	list    *fyne.Container
+	scroll  *container.Scroll
+}
+
+// NewToolbox returns a toolbox that shows its tooltips and dragged tools on layer.
+func NewToolbox(layer *Layer, groups []ToolGroup) *Toolbox {
+	t := &Toolbox{layer: layer, search: NewEntry(), list: VBox(0)}
+	t.ExtendBaseWidget(t)
+	t.scroll = container.NewVScroll(Pad(t.list, 8, 0))
+	t.scroll.OnScrolled = func(fyne.Position) { layer.Clear() }
+	t.search.PlaceHolder = "Search components"
+	t.search.OnChanged = func(string) { t.filter() }
+	t.search.OnSubmitted = func(query string) {
+		if query != "" && len(t.matches) > 0 {
+			t.add(t.matches[0])
+		}
+	}
+	t.SetGroups(groups)
+	return t
+}
+
+// SetGroups replaces the tools.
+func (t *Toolbox) SetGroups(groups []ToolGroup) {
+	t.groups = groups
+	t.filter()
+}
+
+// SetPlaceHolder changes the text of the empty search box.
+func (t *Toolbox) SetPlaceHolder(text string) { t.search.SetPlaceHolder(text) }
+
+// ToolRow returns the widget of a tool, or nil if the search hides it or there is no such tool.
+func (t *Toolbox) ToolRow(id string) fyne.CanvasObject {
+	for _, object := range t.list.Objects {
+		if row, ok := object.(*toolRow); ok && row.tool.ID == id {
+			return row
+		}
+	}
+	return nil
+}
+
+// CreateRenderer implements fyne.Widget.
+func (t *Toolbox) CreateRenderer() fyne.WidgetRenderer {
+	search := container.New(layout.NewCustomPaddedLayout(10, 0, 10, 10), t.search)
+	return widget.NewSimpleRenderer(container.NewBorder(search, nil, nil, nil, t.scroll))
+}
+
+func (t *Toolbox) filter() {
+	t.layer.Clear()
+	t.matches, t.list.Objects = nil, nil
+	for _, group := range t.groups {
+		tools := slices.DeleteFunc(slices.Clone(group.Tools), func(tool Tool) bool {
+			return !tool.matches(t.search.Text, group.Title)
+		})
+		if len(tools) > 0 {
+			t.list.Add(Pad(NewHeading(group.Title), 6, 8))
+		}
+		for _, tool := range tools {
+			t.list.Add(newToolRow(t, tool))
+		}
+		t.matches = append(t.matches, tools...)
+	}
+	if len(t.matches) == 0 {
+		t.list.Add(Pad(NewHint("Nothing matches."), 6, 8))
+	}
+	t.scroll.Offset = fyne.Position{}
+	t.scroll.Refresh()
+}
+
+// matches reports whether every word of the query occurs in one of the tool's names.
+func (tool Tool) matches(query, group string) bool {
+	names := strings.ToLower(strings.Join(append([]string{tool.Title, group}, tool.Keywords...), " "))
+	for word := range strings.FieldsSeq(strings.ToLower(query)) {
+		if !strings.Contains(names, word) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Toolbox) add(tool Tool) {
+	if t.OnAdd != nil {
+		t.OnAdd(tool.ID)
+	}
+}
+
+// toolRow is a Row that can be dragged out.
+type toolRow struct {
+	Row
+	box     *Toolbox
+	tool    Tool
+	pointer fyne.Position // DragEnd does not say where it is
+}
+
+func newToolRow(box *Toolbox, tool Tool) *toolRow {
+	r := &toolRow{box: box, tool: tool}
+	r.Icon, r.IconColor, r.Title = tool.Icon, tool.Color, tool.Title
+	r.OnTapped = box.layer.Clear
+	r.OnDoubleTapped = func() { box.add(tool) }
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+func (r *toolRow) MouseIn(event *desktop.MouseEvent) {
+	if event.Button == 0 { // else something is being dragged across
+		r.Row.MouseIn(event)
+		r.box.layer.ShowTooltip(r, r.tool.Help)
+	}
+}
+
+func (r *toolRow) MouseOut() {
+	if r.hovered {
+		r.Row.MouseOut()
+		r.box.layer.Clear()
+	}
+}
+
+func (r *toolRow) Dragged(event *fyne.DragEvent) {
+	r.pointer = event.AbsolutePosition
+	center := r.box.layer.local(geom.Point(r.pointer))
+	r.box.layer.show(func(s *paint.Sheet) {
+		s.NodeCard(center, 1, paint.Node{Title: r.tool.Title, Icon: r.tool.Icon, Color: r.IconColor, Outline: assets.ColorAccent})
+	})
+}
+
+func (r *toolRow) DragEnd() {
+	r.box.layer.Clear()
+	if r.box.OnDrop != nil {
+		r.box.OnDrop(r.tool.ID, r.pointer)
+	}
+}
