@@ -23,7 +23,7 @@ var sizes = map[fyne.ThemeSizeName]float32{
 	theme.SizeNameSubHeadingText:  16,
 	theme.SizeNameHeadingText:     20,
 	theme.SizeNameInlineIcon:      IconSize,
-	theme.SizeNameInnerPadding:    6,
+	theme.SizeNameInnerPadding:    7,
 	theme.SizeNameInputRadius:     CornerRadius,
 	theme.SizeNameSelectionRadius: 4,
 	theme.SizeNameScrollBar:       10,

@@ -2,6 +2,8 @@ package kit
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"sluice/ui/kit/paint"
@@ -36,6 +38,17 @@ func (e *Entry) TypedKey(event *fyne.KeyEvent) {
 		return
 	}
 	e.Entry.TypedKey(event)
+}
+
+// CreateRenderer implements fyne.Widget.
+func (e *Entry) CreateRenderer() fyne.WidgetRenderer {
+	renderer := e.Entry.CreateRenderer()
+	for _, object := range renderer.Objects() {
+		if border, ok := object.(*canvas.Rectangle); ok && border.StrokeWidth > 0 {
+			border.FillColor = paint.Hollow(theme.ColorNameInputBorder)
+		}
+	}
+	return renderer
 }
 
 // Check is a tick box.

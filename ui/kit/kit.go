@@ -12,7 +12,7 @@ import (
 )
 
 // ControlHeight is the height of a button.
-const ControlHeight = 28
+const ControlHeight = 30
 
 // Tone is the kind of news that a message brings.
 type Tone int

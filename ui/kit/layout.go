@@ -27,7 +27,7 @@ func HBox(gap float32, objects ...fyne.CanvasObject) *fyne.Container {
 
 // NewCard puts content inside a rounded border.
 func NewCard(content fyne.CanvasObject) *fyne.Container {
-	return container.NewStack(newOutline(), Pad(content, 8, 6))
+	return container.NewStack(newOutline(), Pad(content, 10, 6))
 }
 
 func newOutline() *drawing {

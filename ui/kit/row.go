@@ -69,7 +69,7 @@ func (r *Row) CreateRenderer() fyne.WidgetRenderer {
 		if r.Subtitle != "" {
 			return fyne.NewSize(80, 44)
 		}
-		return fyne.NewSize(80, max(r.height, ControlHeight))
+		return fyne.NewSize(80, max(r.height, 28))
 	}, r.draw)
 }
 

@@ -55,7 +55,12 @@ func (s *Sheet) Box(r geom.Rect, style Style) {
 	}
 	box := s.rectangles.next()
 	box.FillColor, box.StrokeColor = resolve(style.Fill), resolve(style.Stroke)
+	if style.Fill == "" {
+		box.FillColor = Hollow(style.Stroke)
+	}
 	box.CornerRadius, box.StrokeWidth = min(style.Radius, r.W/2, r.H/2), 0
+	corner := s.snap(r.Min())
+	r.X, r.Y = corner.X, corner.Y
 	s.add(box, r) // before the stroke is set: resizing a stroked rectangle queues a refresh
 	if style.Stroke != "" {
 		box.StrokeWidth = max(style.Width, 1)
@@ -88,6 +93,17 @@ func resolve(name Color) color.Color {
 		return color.Transparent
 	}
 	return theme.Color(name)
+}
+
+// Hollow is the fill for a rectangle that has only a stroke of the named colour. Fyne blends a
+// rounded stroke with its fill, and color.Transparent, being black, would leave a dark fringe.
+type Hollow Color
+
+// RGBA implements color.Color: the stroke's hue, too faint to be seen.
+func (h Hollow) RGBA() (r, g, b, a uint32) {
+	const faint = 0xff
+	r, g, b, _ = resolve(Color(h)).RGBA()
+	return r * faint / 0xffff, g * faint / 0xffff, b * faint / 0xffff, faint
 }
 
 // pool hands out the same objects in the same order on every drawing.

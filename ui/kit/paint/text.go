@@ -112,9 +112,7 @@ func (s *Sheet) Text(r geom.Rect, text string, font Font) {
 	case fyne.TextAlignTrailing:
 		corner.X += r.W - size.Width
 	}
-	// Fyne rounds a text's texture up but its two edges to the nearest pixel, and blurs it
-	// when the sizes differ. From just short of half a pixel, they agree.
-	corner = s.snap(corner).Add(geom.Pt(0.49, 0.49).Scale(1 / s.scale))
+	corner = s.snap(corner) // between pixels, Fyne would stretch and blur it
 
 	object := s.texts.next()
 	object.Text, object.TextSize, object.TextStyle.Bold = text, font.Size, font.Bold
