@@ -151,11 +151,8 @@ func (d *Dialog) SetMessage(tone Tone, text string) {
 	d.frame.Refresh()
 }
 
-// SetTitle changes the title of an open dialog.
-func (d *Dialog) SetTitle(title string) {
-	d.Title = title
-	d.frame.Refresh()
-}
+// Refresh shows a change to the title, the size or the buttons of an open dialog.
+func (d *Dialog) Refresh() { d.frame.Refresh() }
 
 func (d *Dialog) setBody(content fyne.CanvasObject) {
 	d.body.Objects = nil

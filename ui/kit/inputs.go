@@ -112,7 +112,9 @@ func NewRadioGroup(options []string, selected string, changed func(string)) *wid
 		if d := dialogOver(group); d != nil {
 			paint.Focus(d.frame)
 		}
-		changed(option)
+		if changed != nil {
+			changed(option)
+		}
 	}
 	return group
 }

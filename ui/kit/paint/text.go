@@ -65,7 +65,8 @@ func (f Font) fittingPrefix(runes []rune, suffix string, width float32) int {
 
 // Ellipsize returns the text, shortened and ending in … if it is wider than width.
 func (f Font) Ellipsize(text string, width float32) string {
-	if f.Width(text) <= width {
+	const roundingError = 0.01 // a layout may hand back a hair less than was asked for
+	if f.Width(text) <= width+roundingError {
 		return text
 	}
 	runes := []rune(text)
