@@ -1,0 +1,170 @@
+// Package atomicfile replaces files whole: the new content is written beside
+// the target, synced, and renamed into place.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// File is the future content of a target. Until Commit the target is untouched.
+type File struct {
+	temp   *os.File
+	target string
+	// old is the target as it was found, or nil if there was none.
+	old     fs.FileInfo
+	extends bool
+	// written and flushed count the bytes handed to the system and those it was asked to store.
+	written, flushed int64
+}
+
+// Create starts a replacement for path. It follows links and keeps the
+// permissions of a file that is already there.
+func Create(path string) (*File, error) {
+	f := &File{target: Resolve(path)}
+	mode := fs.FileMode(0o666)
+	old, err := os.Stat(f.target)
+	if err == nil {
+		if err := checkReplaceable(f.target, old); err != nil {
+			return nil, f.failed(err)
+		}
+		f.old, mode = old, old.Mode().Perm()
+	}
+	name := filepath.Join(filepath.Dir(f.target), ".sluice-"+rand.Text()[:12]+".tmp")
+	f.temp, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errors.New("its folder does not exist")
+	}
+	if err != nil {
+		return nil, f.failed(err)
+	}
+	if old != nil {
+		// This only restores what the umask took, and some file systems have no modes.
+		_ = f.temp.Chmod(mode)
+	}
+	return f, nil
+}
+
+// checkReplaceable refuses what a rename would replace although a write would not.
+func checkReplaceable(path string, info fs.FileInfo) error {
+	if !info.Mode().IsRegular() {
+		return errors.New("it is a folder or device, not a file")
+	}
+	probe, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return probe.Close()
+}
+
+// Target is the file that Commit replaces.
+func (f *File) Target() string { return f.target }
+
+// Extends declares that the new content builds on the old, so that Sync fails
+// rather than let another program's change to the target be lost.
+func (f *File) Extends() { f.extends = true }
+
+func (f *File) targetChanged() bool {
+	now, err := os.Stat(f.target)
+	if err != nil || f.old == nil {
+		return (err == nil) != (f.old != nil)
+	}
+	return now.Size() != f.old.Size() || !now.ModTime().Equal(f.old.ModTime())
+}
+
+// Write implements io.Writer.
+func (f *File) Write(data []byte) (int, error) {
+	n, err := f.temp.Write(data)
+	f.written += int64(n)
+	// Storing as we go leaves Sync little to wait for.
+	const flushEvery = 8 << 20
+	if f.written-f.flushed >= flushEvery {
+		startWriteback(f.temp, f.flushed, f.written-f.flushed)
+		f.flushed = f.written
+	}
+	return n, f.failed(err)
+}
+
+// Sync stores the content on disk and ends writing. It must precede Commit.
+func (f *File) Sync() error {
+	if err := f.temp.Sync(); err != nil {
+		return f.failed(err)
+	}
+	if f.extends && f.targetChanged() {
+		return f.failed(errors.New("another program changed it meanwhile; run again"))
+	}
+	return f.failed(f.temp.Close())
+}
+
+// Commit puts the synced content in the target's place.
+func (f *File) Commit() error {
+	if err := os.Rename(f.temp.Name(), f.target); err != nil {
+		return f.failed(err)
+	}
+	// Not every system can sync a folder, and the rename stands either way.
+	if folder, err := os.Open(filepath.Dir(f.target)); err == nil {
+		_ = folder.Sync()
+		_ = folder.Close()
+	}
+	return nil
+}
+
+// Discard drops content that was not committed. After Commit it does nothing.
+func (f *File) Discard() {
+	_ = f.temp.Close()
+	_ = os.Remove(f.temp.Name())
+}
+
+func (f *File) failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", f.target, Cause(err))
+}
+
+// Write replaces the file at path with data.
+func Write(path string, data []byte) error {
+	f, err := Create(path)
+	if err != nil {
+		return err
+	}
+	defer f.Discard()
+	if _, err := f.Write(data); err != nil {
+		return err
+	}
+	if err := f.Sync(); err != nil {
+		return err
+	}
+	return f.Commit()
+}
+
+// Resolve returns the one absolute name of the file at path, which need not exist yet.
+func Resolve(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		return filepath.Join(folder, filepath.Base(path))
+	}
+	return path
+}
+
+// Cause strips the operation and path from a file error, for a message that names the file itself.
+func Cause(err error) error {
+	var pathErr *fs.PathError
+	var linkErr *os.LinkError
+	switch {
+	case errors.As(err, &pathErr):
+		return pathErr.Err
+	case errors.As(err, &linkErr):
+		return linkErr.Err
+	}
+	return err
+}

@@ -1,0 +1,147 @@
+// Package project is the document that the designer edits and the engine runs:
+// its model, its JSON form, and loading and saving it. It knows no kind of
+// component or connection, so their settings stay raw JSON here.
+package project
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// Format is the version of the file format that this build writes.
+const Format = 1
+
+// Extension ends the name of a project file.
+const Extension = ".sluice.json"
+
+// DataFlow is the kind of task that holds components and paths.
+const DataFlow = "data-flow"
+
+// Project is one project file. Fields are saved in the order declared.
+type Project struct {
+	Format      int          `json:"format"`
+	Name        string       `json:"name"`
+	Description string       `json:"description,omitempty"`
+	Entry       string       `json:"entry,omitempty"`
+	Parameters  []Parameter  `json:"parameters,omitempty"`
+	Connections []Connection `json:"connections,omitempty"`
+	Packages    []Package    `json:"packages"`
+}
+
+// Parameter is a value given when a run starts. One without a default must be given.
+type Parameter struct {
+	Name        string   `json:"name"`
+	Type        string   `json:"type,omitempty"`
+	Default     *Literal `json:"default,omitempty"`
+	Description string   `json:"description,omitempty"`
+}
+
+// Connection names a file or database for components to use.
+type Connection struct {
+	Name     string          `json:"name"`
+	Kind     string          `json:"kind"`
+	Settings json.RawMessage `json:"settings,omitempty"`
+}
+
+// Package is what one run carries out.
+type Package struct {
+	Name  string `json:"name"`
+	Tasks []Task `json:"tasks"`
+}
+
+// Task is one step of a package.
+type Task struct {
+	Name       string           `json:"name"`
+	Kind       string           `json:"kind"`
+	Components []Component      `json:"components,omitempty"`
+	Paths      []Path           `json:"paths,omitempty"`
+	Layout     map[string]Point `json:"layout,omitempty"`
+}
+
+// Component is a source, transformation or destination in a data flow.
+type Component struct {
+	Name     string          `json:"name"`
+	Kind     string          `json:"kind"`
+	Settings json.RawMessage `json:"settings,omitempty"`
+	// Discard lists the unwired outputs whose rows the user means to drop.
+	Discard []string `json:"discard,omitempty"`
+}
+
+// Path carries rows from an output to a component. An empty Output means the first.
+type Path struct {
+	From   string `json:"from"`
+	Output string `json:"output,omitempty"`
+	To     string `json:"to"`
+	Viewer bool   `json:"viewer,omitempty"`
+}
+
+// Point is the top left corner of a card on the canvas.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
+}
+
+// New returns a project with one package that holds an empty data flow.
+func New(name string) *Project {
+	return &Project{Format: Format, Name: name, Packages: []Package{{
+		Name:  "Package",
+		Tasks: []Task{{Name: "Data flow", Kind: DataFlow}},
+	}}}
+}
+
+// Clone returns a copy that shares nothing with p.
+func (p *Project) Clone() *Project {
+	var clone Project
+	if err := json.Unmarshal(Compact(p), &clone); err != nil {
+		panic(fmt.Sprintf("project: cannot read back its own JSON: %v", err))
+	}
+	return &clone
+}
+
+// Connection returns the connection of that name, or nil.
+func (p *Project) Connection(name string) *Connection { return find(p.Connections, name) }
+
+// Package returns the package of that name, or nil.
+func (p *Project) Package(name string) *Package { return find(p.Packages, name) }
+
+// Task returns the task of that name, or nil.
+func (p *Package) Task(name string) *Task { return find(p.Tasks, name) }
+
+// Component returns the component of that name, or nil.
+func (t *Task) Component(name string) *Component { return find(t.Components, name) }
+
+// PathInto returns the path that feeds the component, or nil.
+func (t *Task) PathInto(component string) *Path {
+	if i := slices.IndexFunc(t.Paths, func(p Path) bool { return p.To == component }); i >= 0 {
+		return &t.Paths[i]
+	}
+	return nil
+}
+
+// Named is anything in a project that is known by its name.
+type Named interface{ name() string }
+
+func (p Parameter) name() string  { return p.Name }
+func (c Connection) name() string { return c.Name }
+func (p Package) name() string    { return p.Name }
+func (t Task) name() string       { return t.Name }
+func (c Component) name() string  { return c.Name }
+
+// Names lists the names of the items, in order.
+func Names[T Named](items []T) []string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = item.name()
+	}
+	return names
+}
+
+func find[T Named](items []T, name string) *T {
+	for i := range items {
+		if items[i].name() == name {
+			return &items[i]
+		}
+	}
+	return nil
+}
