@@ -1,0 +1,170 @@
+package column
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	"github.com/google/uuid"
+)
+
+// DateOrder says how to read a date such as 04/05/2026.
+type DateOrder uint8
+
+// The date orders. AnyOrder refuses dates that depend on one.
+const (
+	AnyOrder DateOrder = iota
+	DayFirst
+	MonthFirst
+)
+
+// Format is what cannot be told from one value alone. The zero Format reads
+// point decimals and dates that start with the year or name the month.
+type Format struct {
+	// Mark is the decimal mark, '.' or ','. Setting it lets the other one group thousands.
+	Mark  byte
+	Order DateOrder
+}
+
+// parser turns text into values: exactly, or not at all.
+type parser struct {
+	Format
+	// exact makes digits that a float would lose an error even in a fraction.
+	exact   bool
+	rounded int64
+	scratch [48]byte
+}
+
+// append adds the value that text spells to v, or adds nothing and says why not.
+func (p *parser) append(v *Vector, text []byte) error {
+	if v.Type.Kind == Text {
+		if err := checkLength(text, v.Type); err != nil {
+			return err
+		}
+		v.AppendBytes(text)
+		return nil
+	}
+	if text = bytes.TrimSpace(text); len(text) == 0 {
+		// Only text can be empty, and many programs write a missing value as "".
+		v.AppendNull()
+		return nil
+	}
+	if v.Type.Kind == Bytes {
+		value, err := hex.AppendDecode(p.scratch[:0], bytes.TrimPrefix(text, []byte("0x")))
+		if err != nil {
+			return errors.New("it is not pairs of hex digits such as 0x1f8b")
+		}
+		v.AppendBytes(value)
+		return nil
+	}
+	word, high, err := p.words(text, v.Type)
+	if err == nil {
+		v.AppendWords(word, high)
+	}
+	return err
+}
+
+func (p *parser) words(text []byte, t Type) (word, high int64, err error) {
+	var rounded bool
+	switch t.Kind {
+	case Int, Decimal, Float:
+		return p.number(text, t)
+	case Bool:
+		word, err = readBool(text)
+	case UUID:
+		id, err := uuid.ParseBytes(text)
+		if err != nil || len(text) == 38 && (text[0] != '{' || text[37] != '}') {
+			return 0, 0, errors.New("it is not 32 hex digits such as 123e4567-e89b-12d3-a456-426614174000")
+		}
+		return int64(binary.BigEndian.Uint64(id[8:])), int64(binary.BigEndian.Uint64(id[:8])), nil
+	case Time:
+		word, rounded, err = readClock(text)
+	default:
+		var m moment
+		if m, err = readMoment(text, p.Order); err == nil {
+			rounded = m.rounded
+			word, high, err = m.as(t.Kind)
+		}
+	}
+	if rounded && err == nil {
+		p.rounded++
+	}
+	return word, high, err
+}
+
+func (p *parser) number(text []byte, t Type) (word, high int64, err error) {
+	n, err := readNumber(text, p.Mark, p.scratch[:])
+	if errors.Is(err, errNotNumber) && p.Mark == 0 {
+		// 1,234.5 can only be meant one way.
+		n, err = readNumber(text, '.', p.scratch[:])
+	}
+	switch {
+	case err != nil:
+		if special, ok := specialFloats[string(bytes.ToLower(text))]; ok && t.Kind == Float {
+			return int64(math.Float64bits(special)), 0, nil
+		}
+		return 0, 0, err
+	case t.Kind == Decimal:
+		return n.toDecimal(t)
+	case t.Kind == Float:
+		f, err := n.toFloat(p.exact || n.integer)
+		return int64(math.Float64bits(f)), 0, err
+	case p.Mark == 0 && !n.integer && readsWithMark(text, ',') && bytes.IndexByte(text, '.') >= 0:
+		// Among whole numbers, 7.000 is as likely seven thousand as seven.
+		return 0, 0, errWhichMark
+	}
+	word, err = n.toInt()
+	return word, 0, err
+}
+
+var specialFloats = map[string]float64{
+	"nan": math.NaN(), "inf": math.Inf(1), "+inf": math.Inf(1), "-inf": math.Inf(-1),
+	"infinity": math.Inf(1), "-infinity": math.Inf(-1),
+}
+
+func readBool(text []byte) (int64, error) {
+	for i, word := range []string{"0", "1", "false", "true", "no", "yes", "n", "y", "f", "t"} {
+		if bytes.EqualFold(text, []byte(word)) {
+			return int64(i % 2), nil
+		}
+	}
+	return 0, errors.New("it is not true, false, yes, no, 1 or 0")
+}
+
+func checkLength(text []byte, t Type) error {
+	if t.Length > 0 && len(text) > int(t.Length) {
+		if length := utf8.RuneCount(text); length > int(t.Length) {
+			return fmt.Errorf("it has %d characters", length)
+		}
+	}
+	return nil
+}
+
+// appendPlain appends the rows of a text vector to dst, from row from up to
+// the first that is NULL or not in its type's plainest spelling. It returns that row.
+func (p *parser) appendPlain(dst, src *Vector, from int) int {
+	t, mark := dst.Type, cmp.Or(p.Mark, '.')
+	precision := int(cmp.Or(t.Precision, narrowPrecision))
+	if t.Kind != Int && t.Kind != Decimal && t.Kind != Date || t.Wide() {
+		return from
+	}
+	words, row := dst.Words[:src.Len()], from
+	for ; row < len(words); row++ {
+		var ok bool
+		if t.Kind == Date {
+			words[row], ok = plainDate(src.Bytes(row))
+		} else {
+			words[row], ok = plainNumber(src.Bytes(row), mark, precision, int(t.Scale))
+		}
+		if !ok {
+			break
+		}
+	}
+	dst.Words = words[:row]
+	return row
+}

@@ -1,0 +1,77 @@
+package column
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Column is a name and a type.
+type Column struct {
+	Name string `json:"name"`
+	Type Type   `json:"type"`
+}
+
+// Schema is the columns of a path, table or file, in order.
+type Schema []Column
+
+// Names lists the columns' names.
+func (s Schema) Names() []string {
+	names := make([]string, len(s))
+	for i, c := range s {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Find returns the position of the column that name stands for, or -1. See FindName.
+func (s Schema) Find(name string) int { return FindName(s.Names(), name) }
+
+// AsText returns the same columns, all typed as text.
+func (s Schema) AsText() Schema {
+	text := make(Schema, len(s))
+	for i, c := range s {
+		text[i].Name = c.Name
+	}
+	return text
+}
+
+// FindName returns the position of name in names. Failing an exact match, it
+// takes the only one that differs just in case, spaces, dashes or underscores.
+// It returns -1 if there is none, or several.
+func FindName(names []string, name string) int {
+	if i := slices.Index(names, name); i >= 0 {
+		return i
+	}
+	found, wanted := -1, looseName(name)
+	for i, candidate := range names {
+		if looseName(candidate) == wanted {
+			if found >= 0 {
+				return -1
+			}
+			found = i
+		}
+	}
+	return found
+}
+
+func looseName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || r == '_' || r == '-' {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// UnusedName returns name, or name with the lowest number from 2 after it that
+// is not taken. Case does not tell names apart, as it does not in databases.
+func UnusedName(name string, taken []string) string {
+	candidate := name
+	isCandidate := func(other string) bool { return strings.EqualFold(other, candidate) }
+	for n := 2; slices.ContainsFunc(taken, isCandidate); n++ {
+		candidate = fmt.Sprintf("%s %d", name, n)
+	}
+	return candidate
+}

@@ -1,0 +1,187 @@
+package flatfile
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+
+	"sluice/engine/column"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/project"
+	"sluice/project/atomicfile"
+)
+
+// DestinationSettings configures a Flat File destination.
+type DestinationSettings struct {
+	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"flat file" missing:"choose the flat file connection to write"`
+	Mode       string              `json:"mode,omitempty" label:"If the file exists" default:"overwrite" choices:"overwrite=Overwrite it|append=Append to it" help:"Appended rows follow the file's own header, separator and encoding. Either way the file changes only if the data flow succeeds."`
+	Columns    []flow.Mapping      `json:"columns,omitempty"`
+	flow.ErrorHandling
+}
+
+// DestinationKind is the Flat File destination.
+var DestinationKind = flow.Define(flow.Kind{
+	Kind: spec.Kind{
+		Name: "flat-file-destination", Title: "Flat File Destination", Icon: "file",
+		Help:    "Writes rows to a delimited text file.",
+		Aliases: []string{"csv", "tsv", "text", "delimited", "export"},
+	},
+	Role:    flow.Destinations,
+	Outputs: []flow.Port{flow.ErrorPort},
+}, planDestination)
+
+func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
+	mapped := p.Mappings(s.Columns)
+	f, ok := p.Connection().(*File)
+	if !ok {
+		return flow.Plan{}
+	}
+	appends, summary := s.Mode == "append", f.Label()
+	if appends {
+		summary += " · append"
+	}
+	return flow.Plan{
+		Summary: summary,
+		Use:     flow.Use{Place: f.Place(), Access: flow.Replace},
+		OpenStep: func(ctx context.Context, env *flow.Env) (flow.Step, error) {
+			return f.create(ctx, env, p.Input, mapped, appends)
+		},
+	}
+}
+
+// create stages the file's new content, up to where the rows start.
+func (f *File) create(ctx context.Context, env *flow.Env, input column.Schema, mapped []flow.Mapped, appends bool) (*writer, error) {
+	staged, err := atomicfile.Create(f.path)
+	if err != nil {
+		return nil, err
+	}
+	env.Scope().Stage(staged)
+	env.Declare(countWritten)
+	w := &writer{
+		file: f, env: env, staged: staged, input: input, encoding: f.encoding, mark: f.format.Mark,
+		syntax:  syntax{separator: []byte(cmp.Or(f.separator, ",")), quote: f.quote},
+		lineEnd: map[string]string{"lf": "\n", "crlf": "\r\n"}[f.settings.LineEnd],
+	}
+	var columns column.Schema
+	for _, m := range mapped {
+		w.fields, columns = append(w.fields, m.Input), append(columns, column.Column{Name: m.Target, Type: input[m.Input].Type})
+	}
+	if appends {
+		staged.Extends()
+		if _, err := os.Stat(f.path); !errors.Is(err, fs.ErrNotExist) {
+			if err := w.extend(ctx, columns); !errors.Is(err, errEmpty) {
+				return w, err
+			}
+		}
+	}
+	return w, w.begin(columns.Names())
+}
+
+// begin writes the start of a new file.
+func (w *writer) begin(names []string) error {
+	var start []byte
+	switch name, _ := ianaindex.IANA.Name(w.encoding); name {
+	case "UTF-16":
+		// This encoding would write a mark before every batch.
+		w.encoding, start = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), []byte(utf8BOM)
+	case "UTF-16LE", "UTF-16BE":
+		start = []byte(utf8BOM)
+	case "UTF-8":
+		if w.file.settings.BOM.On() {
+			start = []byte(utf8BOM)
+		}
+	}
+	w.prepare()
+	if w.file.settings.Header.On() {
+		for i, name := range names {
+			if i > 0 {
+				start = append(start, w.separator...)
+			}
+			var ok bool
+			if start, ok = w.quoteIfNeeded(append(start, name...), len(start)); !ok {
+				return fmt.Errorf("the column name %q %s", name, needsQuotes)
+			}
+		}
+		start = append(start, w.lineEnd...)
+	}
+	return w.writeText(start)
+}
+
+// extend copies the file as it is, and takes on its layout.
+func (w *writer) extend(ctx context.Context, columns column.Schema) error {
+	existing := *w.file
+	existing.request = flow.Request{Expected: columns.Names(), Complete: true}
+	t, err := existing.open()
+	if err != nil {
+		return err
+	}
+	defer t.Close()
+	if len(t.pending) == 0 && t.line == 1 && !existing.settings.Header.On() {
+		return errEmpty
+	}
+	if err := w.followLayout(t, columns); err != nil {
+		return err
+	}
+	formats, err := existing.settleFormats(ctx, columns)
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(formats, func(format column.Format) bool { return format.Mark == ',' }) {
+		w.mark = ','
+	}
+	w.prepare()
+	return w.copyFrom(t)
+}
+
+func (w *writer) followLayout(t *table, columns column.Schema) error {
+	fields := slices.Repeat([]int{noInput}, t.width)
+	for i, c := range columns {
+		position := column.FindName(t.names, c.Name)
+		if !w.file.settings.Header.On() && len(columns) == t.width {
+			position = i
+		}
+		if position < 0 || fields[position] != noInput {
+			return fmt.Errorf("cannot append to %s, which has no column %q%s", w.file.Label(), c.Name, project.Suggest(c.Name, t.names))
+		}
+		fields[position] = w.fields[i]
+	}
+	w.fields, w.lineEnd = fields, string(t.newline)
+	if t.width > 1 {
+		w.separator = t.separator
+	}
+	if t.crlf {
+		w.lineEnd = "\r\n"
+	}
+	if t.utf16 != nil {
+		w.encoding = t.utf16
+	} else if !t.decoded {
+		w.encoding = unicode.UTF8
+	}
+	return nil
+}
+
+// copyFrom copies the file's bytes, and ends its last line if that is open.
+func (w *writer) copyFrom(t *table) error {
+	size, err := io.Copy(w.staged, io.NewSectionReader(t.text.file, 0, 1<<62))
+	if err != nil {
+		return err
+	}
+	newline, err := w.encoding.NewEncoder().Bytes([]byte{t.newline})
+	if err != nil {
+		return err
+	}
+	last := make([]byte, len(newline))
+	if _, err := t.text.file.ReadAt(last, size-int64(len(last))); err != nil || slices.Equal(last, newline) {
+		return err
+	}
+	return w.writeText([]byte(w.lineEnd))
+}

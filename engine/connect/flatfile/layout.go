@@ -1,0 +1,218 @@
+package flatfile
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"sluice/engine/column"
+	"sluice/engine/connect/heading"
+)
+
+// layout is what the start of a file shows about all of it.
+type layout struct {
+	syntax
+	names []string
+	// width is the most fields in a record. Those past the names must be empty.
+	width int
+	// titleLines is the number of lines above the header that were taken for a title.
+	titleLines int64
+	crlf       bool
+}
+
+func (l *layout) columns() column.Schema {
+	columns := make(column.Schema, len(l.names))
+	for i, name := range l.names {
+		columns[i].Name = name
+	}
+	return columns
+}
+
+// headSize is how much of a file's start its layout is worked out from.
+const headSize = 256 << 10
+
+// open returns the file with its layout settled, positioned at its first row.
+func (f *File) open() (*table, error) {
+	content, err := f.openText()
+	if err != nil {
+		return nil, err
+	}
+	t := &table{text: content, file: f, line: 1}
+	if err = t.settleLayout(); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+var separatorLine = regexp.MustCompile(`^"?[sS][eE][pP]=([^\r\n])"?[\r\n]`)
+
+func (t *table) settleLayout() error {
+	if err := t.fill(headSize); err != nil {
+		return err
+	}
+	f := t.file
+	t.quote, t.newline = f.quote, newlineOf(t.pending, f.quote)
+	if first, _, _ := bytes.Cut(t.pending, []byte{t.newline}); bytes.IndexByte(first, 0) >= 0 || bytes.HasPrefix(first, []byte("PK\x03\x04")) {
+		return f.encodingError(1)
+	}
+	separators, skip := []string{",", ";", "\t", "|"}, f.settings.SkipLines.Int()
+	if announced := separatorLine.FindSubmatch(t.pending); announced != nil {
+		separators, skip = []string{string(announced[1])}, max(skip, 1)
+	}
+	if f.separator != "" {
+		separators = []string{f.separator}
+	}
+	if err := t.skipLines(skip); err != nil {
+		return err
+	}
+	var readings []*reading
+	for _, separator := range separators {
+		readings = append(readings, t.readWith(separator))
+	}
+	best := slices.MaxFunc(readings, compareReadings)
+	if doubter := slices.IndexFunc(readings, func(r *reading) bool { return r.found.Doubtful }); doubter >= 0 && best.width() == 1 && best.found.Matched == 0 {
+		return fmt.Errorf("%s line %d has one field and the lines under it have more; set the connection's lines to skip to %d if it is a title, or to %d if it is the header",
+			f.Label(), t.line, t.line, t.line-1)
+	}
+	return t.adopt(best)
+}
+
+// newlineOf returns CR if that alone ends the first line outside quotes, and LF otherwise.
+func newlineOf(head []byte, quote byte) byte {
+	quoted := false
+	for i, c := range head {
+		switch {
+		case c == quote:
+			quoted = !quoted
+		case c == '\n' && !quoted:
+			return '\n'
+		case c == '\r' && !quoted:
+			if rest := bytes.TrimLeft(head[i:], "\r"); len(rest) == 0 || rest[0] != '\n' {
+				return '\r'
+			}
+		}
+	}
+	return '\n'
+}
+
+func (t *table) skipLines(count int64) error {
+	for ; count > 0 && len(t.pending) > 0; count-- {
+		_, t.pending, _ = bytes.Cut(t.pending, []byte{t.newline})
+		t.line++
+		if err := t.fill(headSize); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// reading is the start of a file, read with one separator.
+type reading struct {
+	syntax
+	records [][]string
+	// ends has the offset after each record.
+	ends  []int
+	found heading.Found
+	// agreeing is the share of rows that are sound and as wide as the header.
+	agreeing float64
+}
+
+func (t *table) readWith(separator string) *reading {
+	r := &reading{syntax: t.syntax}
+	r.separator = []byte(separator)
+	length := len(t.pending)
+	if whole, open := r.wholeRecords(t.pending); !t.ended || open >= 0 {
+		length = whole
+	}
+	b := &block{data: slices.Clone(t.pending[:length])}
+	b.seal(r.newline)
+	var sound []bool
+	for at := 0; at < length && len(r.records) < heading.SampleRows; {
+		cells, next, ok := r.record(b, at, nil)
+		texts := column.Vector{Words: cells, Data: b.data}
+		record := make([]string, len(cells))
+		for i := range record {
+			record[i] = strings.TrimSpace(string(texts.Bytes(i)))
+		}
+		r.records, r.ends, sound, at = append(r.records, record), append(r.ends, min(next, length)), append(sound, ok), next
+	}
+	if s := t.file.settings; s.Header.On() {
+		r.found = heading.Find(r.records, t.file.request.Expected, s.SkipLines == "")
+	} else {
+		r.found = heading.Find(r.records, nil, false)
+	}
+	rows := 0
+	for i := r.found.Row; i < len(r.records); i++ {
+		if !heading.Blank(r.records[i]) {
+			if rows++; sound[i] && len(r.records[i]) == r.width() {
+				r.agreeing++
+			}
+		}
+	}
+	r.agreeing /= float64(max(rows, 1))
+	return r
+}
+
+func (r *reading) width() int {
+	if r.found.Row == len(r.records) {
+		return 0
+	}
+	return len(r.records[r.found.Row])
+}
+
+// compareReadings prefers the reading that finds the expected columns, then
+// one that splits the header at all, then one whose rows agree with it.
+func compareReadings(a, b *reading) int {
+	return cmp.Or(cmp.Compare(a.found.Matched, b.found.Matched), cmp.Compare(min(a.width(), 2), min(b.width(), 2)),
+		cmp.Compare(a.agreeing, b.agreeing), cmp.Compare(a.width(), b.width()))
+}
+
+// adopt takes a reading for the file's layout, and moves past its header.
+func (t *table) adopt(r *reading) error {
+	f := t.file
+	t.syntax = r.syntax
+	if r.width() == 0 {
+		return t.adoptEmpty()
+	}
+	header, rows := r.records[r.found.Row], r.records[r.found.Row+1:]
+	t.crlf = bytes.HasSuffix(t.pending[:r.ends[r.found.Row]], []byte("\r\n"))
+	if !f.settings.Header.On() {
+		t.names, t.width = heading.Unnamed(len(header), f.request.Expected, f.request.Complete), len(header)
+		return nil
+	}
+	t.names, t.width = heading.Names(header, rows)
+	above := block{data: t.pending[:r.ends[r.found.Row]], line: t.line}
+	if at := t.undecodable(above.data); at >= 0 {
+		return f.encodingError(above.lineAt(at, t.newline))
+	}
+	if slices.ContainsFunc(r.records[:r.found.Row], func(record []string) bool { return !heading.Blank(record) }) {
+		t.titleLines = above.lineAt(r.ends[r.found.Row-1], t.newline) - t.line
+	}
+	t.line, t.pending = above.lineAt(len(above.data), t.newline), t.pending[len(above.data):]
+	return nil
+}
+
+// adoptEmpty handles a file whose start holds no record.
+func (t *table) adoptEmpty() error {
+	f := t.file
+	if _, open := t.wholeRecords(t.pending); open >= 0 {
+		return t.endlessRecord(open)
+	}
+	if !t.ended {
+		return fmt.Errorf("%s has no header in its first %s", f.Label(), humanize.IBytes(headSize))
+	}
+	if f.settings.Header.On() || len(f.request.Expected) == 0 {
+		return fmt.Errorf("%s %w", f.Label(), errEmpty)
+	}
+	t.names, t.width = f.request.Expected, len(f.request.Expected)
+	return nil
+}
+
+var errEmpty = errors.New("is empty, so it has no columns")

@@ -1,0 +1,160 @@
+package flatfile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+
+	"sluice/engine/column"
+)
+
+// syntax is how a file marks its fields and records.
+type syntax struct {
+	separator []byte
+	// quote is 0 if fields cannot be quoted.
+	quote byte
+	// newline ends a record: LF, with any CR before it, or CR in a file that has no LF.
+	newline byte
+}
+
+// block is whole records of a file.
+type block struct {
+	// data holds the records up to end, where the last byte is a newline. After
+	// that come padding, so that a word can be loaded anywhere, and the fields
+	// that had to be rewritten to undo doubled quotes.
+	data []byte
+	end  int
+	// line is the number of the first line, and lines how many there are.
+	line, lines int64
+}
+
+const wordSize = 8
+
+// seal makes the records in data ready to tokenize.
+func (b *block) seal(newline byte) {
+	if len(b.data) == 0 || b.data[len(b.data)-1] != newline {
+		b.data = append(b.data, newline)
+	}
+	b.end = len(b.data)
+	b.lines = int64(bytes.Count(b.data, []byte{newline}))
+	b.data = append(b.data, make([]byte, wordSize)...)
+}
+
+// lineAt returns the number of the line that holds an offset.
+func (b *block) lineAt(offset int, newline byte) int64 {
+	return b.line + int64(bytes.Count(b.data[:offset], []byte{newline}))
+}
+
+// nullCell is the cell of an empty field without quotes. Any other is a column.Span of a block's data.
+const nullCell = 0
+
+const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+
+// record appends the cells of the record at offset at, and returns where the
+// next one starts. It is not sound if a quoted field does not end at its quote.
+func (s *syntax) record(b *block, at int, cells []int64) (_ []int64, next int, sound bool) {
+	data, quote, newline, width := b.data, s.quote, s.newline, len(s.separator)
+	separators, newlines := lowBits*uint64(s.separator[0]), lowBits*uint64(newline)
+	sound = true
+	for {
+		var cell int64 = nullCell
+		if data[at] == quote && quote != 0 {
+			var closed bool
+			cell, at, closed = s.quoted(b, at)
+			sound = sound && closed
+		}
+		start := at
+		for {
+			// The lowest set bit marks the first of these eight bytes that is a separator or newline.
+			word := binary.LittleEndian.Uint64(data[at:])
+			a, b := word^separators, word^newlines
+			found := ((a-lowBits)&^a | (b-lowBits)&^b) & highBits
+			at += bits.TrailingZeros64(found) / 8
+			if found == 0 {
+				continue
+			}
+			if width == 1 || data[at] == newline || bytes.HasPrefix(data[at:], s.separator) {
+				break
+			}
+			at++
+		}
+		end, last := at, data[at] == newline
+		for last && end > start && data[end-1] == '\r' {
+			end--
+		}
+		if end > start {
+			sound = sound && cell == nullCell
+			cell = column.Span(start, end)
+		}
+		if cells = append(cells, cell); last {
+			return cells, at + 1, sound
+		}
+		at += width
+	}
+}
+
+// quoted reads the field whose opening quote is at offset at, and returns the offset after its closing one.
+func (s *syntax) quoted(b *block, at int) (cell int64, next int, closed bool) {
+	closing, doubled := s.closingQuote(b.data[:b.end], at)
+	switch {
+	case closing < 0:
+		return column.Span(at+1, b.end), b.end - 1, false
+	case !doubled:
+		return column.Span(at+1, closing), closing + 1, true
+	}
+	start := len(b.data)
+	for rest := b.data[at+1 : closing]; len(rest) > 0; {
+		i := bytes.IndexByte(rest, s.quote)
+		if i < 0 {
+			b.data = append(b.data, rest...)
+			break
+		}
+		b.data, rest = append(b.data, rest[:i+1]...), rest[i+2:]
+	}
+	return column.Span(start, len(b.data)), closing + 1, true
+}
+
+// closingQuote returns the offset of the quote that closes the one at offset
+// opening, or -1, and whether doubled quotes lie between.
+func (s *syntax) closingQuote(data []byte, opening int) (closing int, doubled bool) {
+	for at := opening + 1; ; at, doubled = at+2, true {
+		i := bytes.IndexByte(data[at:], s.quote)
+		if i < 0 {
+			return -1, doubled
+		}
+		if at += i; at+1 == len(data) || data[at+1] != s.quote {
+			return at, doubled
+		}
+	}
+}
+
+// wholeRecords returns how many bytes of data, which starts at a record, are
+// whole records. If data ends inside quotes, open is where they opened; otherwise -1.
+func (s *syntax) wholeRecords(data []byte) (length, open int) {
+	// Only newlines outside quotes count, so look at each stretch between quoted fields.
+	for from, at := 0, 0; ; {
+		i := -1
+		if s.quote != 0 {
+			i = bytes.IndexByte(data[at:], s.quote)
+		}
+		to := len(data)
+		if i >= 0 {
+			// A quote opens a field only at its start: 3" nail is plain text.
+			if to = at + i; to > 0 && data[to-1] != s.newline && !bytes.HasSuffix(data[from:to], s.separator) {
+				at = to + 1
+				continue
+			}
+		}
+		if last := bytes.LastIndexByte(data[from:to], s.newline); last >= 0 {
+			length = from + last + 1
+		}
+		if i < 0 {
+			return length, -1
+		}
+		closing, _ := s.closingQuote(data, to)
+		if closing < 0 {
+			return length, to
+		}
+		from, at = closing+1, closing+1
+	}
+}

@@ -1,0 +1,174 @@
+package flatfile
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+
+	"sluice/engine/column"
+	"sluice/engine/flow"
+	"sluice/project/atomicfile"
+)
+
+const (
+	countWritten = "written"
+	// noInput is a field of the file that no input column fills.
+	noInput     = -1
+	needsQuotes = "holds the separator or a line break, and the connection has no quote"
+)
+
+// writer is a Flat File destination at work. Its workers spell and encode
+// batches side by side, and take turns only to write the bytes.
+type writer struct {
+	syntax
+	file   *File
+	env    *flow.Env
+	staged *atomicfile.File
+	input  column.Schema
+	// fields has the input column for each field of a record.
+	fields   []int
+	lineEnd  string
+	mark     byte
+	encoding encoding.Encoding
+	// special marks the bytes that make a field need quotes.
+	special [256]bool
+	// figuresAreSafe is set if no number, date or other value that is not text can need quotes.
+	figuresAreSafe bool
+}
+
+// prepare is called once the layout is final.
+func (w *writer) prepare() {
+	for _, c := range []byte{w.separator[0], '\r', '\n'} {
+		w.special[c] = true
+	}
+	w.special[w.quote] = w.quote != 0
+	first := w.separator[0]
+	w.figuresAreSafe = bytes.IndexByte([]byte(",;\t|"), first) >= 0 && first != w.mark && w.file.settings.NullText == ""
+}
+
+// quoteIfNeeded puts the field at dst[start:] in quotes if it would not read
+// back the same without. It returns false if it cannot.
+func (w *writer) quoteIfNeeded(dst []byte, start int) ([]byte, bool) {
+	field := dst[start:]
+	plain := len(field) > 0 && string(field) != w.file.settings.NullText
+	for _, c := range field {
+		if w.special[c] {
+			plain = false
+			break
+		}
+	}
+	if plain {
+		return dst, true
+	}
+	if w.quote == 0 {
+		// Without quotes, empty text can only be written as NULL is.
+		return dst, !bytes.Contains(field, w.separator) && !bytes.ContainsAny(field, "\r\n")
+	}
+	quote := []byte{w.quote}
+	if bytes.Contains(field, quote) {
+		dst = append(dst[:start], bytes.ReplaceAll(field, quote, []byte{w.quote, w.quote})...)
+	}
+	return append(slices.Insert(dst, start, w.quote), w.quote), true
+}
+
+func (w *writer) writeText(text []byte) error {
+	encoded, err := w.encoding.NewEncoder().Bytes(text)
+	if err != nil {
+		return fmt.Errorf("%s cannot be written in %s; choose another encoding", column.Quote(text), w.file.settings.Encoding)
+	}
+	_, err = w.staged.Write(encoded)
+	return err
+}
+
+func (w *writer) NewWorker() flow.Worker { return &writerWorker{writer: w} }
+
+type writerWorker struct {
+	*writer
+	bytes []byte
+	rows  []int32
+}
+
+func (w *writerWorker) Process(in *column.Batch, out *flow.Outlet) error {
+	w.rows = column.Except(w.rows[:0], in.Len(), nil)
+	w.spell(in, &out.Faults)
+	encodeErr := w.encode()
+	if encodeErr != nil {
+		w.findUnencodable(in, &out.Faults)
+	}
+	dropped, err := out.Settle(in)
+	if err != nil || len(dropped) == 0 {
+		return cmp.Or(err, encodeErr)
+	}
+	w.rows = column.Except(w.rows[:0], in.Len(), dropped)
+	w.spell(in, &out.Faults)
+	return w.encode()
+}
+
+func (w *writerWorker) Apply(context.Context, *column.Batch, *flow.Outlet) error {
+	w.env.Count(countWritten, int64(len(w.rows)))
+	_, err := w.staged.Write(w.bytes)
+	return err
+}
+
+// spell sets bytes to the records of the chosen rows, in UTF-8.
+func (w *writerWorker) spell(in *column.Batch, faults *column.Faults) {
+	dst, nullText := w.bytes[:0], w.file.settings.NullText
+	for _, row := range w.rows {
+		for i, field := range w.fields {
+			if i > 0 {
+				if dst = append(dst, w.separator[0]); len(w.separator) > 1 {
+					dst = append(dst, w.separator[1:]...)
+				}
+			}
+			if field == noInput || in.Vectors[field].IsNull(int(row)) {
+				dst = append(dst, nullText...)
+				continue
+			}
+			v, start := in.Vectors[field], len(dst)
+			dst = v.AppendText(dst, int(row))
+			if w.mark == ',' && v.Type.Kind.Numeric() {
+				if point := bytes.IndexByte(dst[start:], '.'); point >= 0 {
+					dst[start+point] = ','
+				}
+			}
+			if v.Type.Kind == column.Text || !w.figuresAreSafe {
+				var ok bool
+				if dst, ok = w.quoteIfNeeded(dst, start); !ok {
+					faults.Add(int(row), w.input[field].Name, column.BadValue, v.Describe(int(row))+" "+needsQuotes)
+				}
+			}
+		}
+		dst = append(dst, w.lineEnd...)
+	}
+	w.bytes = dst
+}
+
+func (w *writerWorker) encode() error {
+	if w.encoding == unicode.UTF8 {
+		return nil
+	}
+	encoded, err := w.encoding.NewEncoder().Bytes(w.bytes)
+	w.bytes = encoded
+	return err
+}
+
+func (w *writerWorker) findUnencodable(in *column.Batch, faults *column.Faults) {
+	encoder := w.encoding.NewEncoder()
+	for _, field := range w.fields {
+		if field == noInput || w.input[field].Type.Kind != column.Text {
+			continue
+		}
+		for row := range in.Len() {
+			value := in.Vectors[field].Bytes(row)
+			if _, err := encoder.Bytes(value); err != nil {
+				faults.Add(row, w.input[field].Name, column.BadValue,
+					fmt.Sprintf("%s cannot be written in %s; choose an encoding such as UTF-8", column.Quote(value), w.file.settings.Encoding))
+			}
+		}
+	}
+}

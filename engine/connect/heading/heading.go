@@ -1,0 +1,147 @@
+// Package heading finds the header among the first rows of a table that people
+// have saved, with its title, blank rows and unnamed columns, and names the columns.
+package heading
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"sluice/engine/column"
+)
+
+// SampleRows is how many of a table's first rows to give Find.
+const SampleRows = 100
+
+// mostTitleRows is how far down a header is looked for.
+const mostTitleRows = 30
+
+// Found is where the header is.
+type Found struct {
+	// Row is the header's position, or the number of rows if all are blank.
+	Row int
+	// Matched is how many of the expected names it has.
+	Matched int
+	// Doubtful is set if the row may as well be a title.
+	Doubtful bool
+}
+
+// Find returns the header among rows of trimmed cells. It is the first row
+// that is not blank, unless titles are allowed and a later row either has more
+// of the expected names or plainly heads a table under a title.
+func Find(rows [][]string, expected []string, allowTitles bool) Found {
+	first := slices.IndexFunc(rows, func(row []string) bool { return !Blank(row) })
+	if first < 0 {
+		return Found{Row: len(rows)}
+	}
+	found := Found{Row: first, Matched: matches(rows[first], expected)}
+	if !allowTitles {
+		return found
+	}
+	for i := first + 1; i < min(len(rows), mostTitleRows); i++ {
+		if matched := matches(rows[i], expected); matched > found.Matched {
+			found = Found{Row: i, Matched: matched}
+		}
+	}
+	if found.Matched == 0 {
+		found.Row, found.Doubtful = belowTitle(rows, first)
+	}
+	return found
+}
+
+func matches(row, expected []string) int {
+	count := 0
+	for _, name := range expected {
+		if column.FindName(row, name) >= 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// belowTitle returns the first row that has more cells than all above it, if
+// something besides that shows those to be a title; otherwise first.
+func belowTitle(rows [][]string, first int) (header int, doubtful bool) {
+	widest := filled(rows[first])
+	for i := first + 1; i < min(len(rows), mostTitleRows); i++ {
+		row := rows[i]
+		if filled(row) <= widest {
+			continue
+		}
+		below := slices.DeleteFunc(slices.Clone(rows[i+1:]), Blank)
+		tabular := len(below) > 0 && !slices.ContainsFunc(below, func(other []string) bool { return len(other) != len(row) })
+		wordy := !slices.ContainsFunc(row, figure.MatchString)
+		setApart := Blank(rows[i-1])
+		// Under a title of one cell: figures only start below this row, or the title was saved as wide as it.
+		lone := widest == 1 && rows[first][0] != ""
+		contrasts := slices.ContainsFunc(below, func(other []string) bool { return slices.ContainsFunc(other, figure.MatchString) })
+		switch {
+		case setApart && (lone && tabular || wordy && len(rows[first]) < len(row) || wordy && lone), lone && wordy && (contrasts || len(rows[first]) == len(row)):
+			return i, false
+		case lone && wordy && tabular:
+			return first, true
+		case !wordy:
+			return first, false
+		}
+		widest = filled(row)
+	}
+	return first, false
+}
+
+// figure matches a number, date or time.
+var figure = regexp.MustCompile(`^[-+(]?\d[\d\s.,:/T+-]*\)?$`)
+
+func filled(row []string) int {
+	count := 0
+	for _, cell := range row {
+		if cell != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// Blank reports whether a row has nothing in it.
+func Blank(row []string) bool { return filled(row) == 0 }
+
+// Names returns a distinct name for each column, and how many cells a row may
+// have. That is more than the names where the header, or every row, ends in
+// cells that are empty all the way down.
+func Names(header []string, rows [][]string) (names []string, width int) {
+	rows = slices.DeleteFunc(slices.Clone(rows), Blank)
+	emptyFrom := func(i int) bool {
+		return !slices.ContainsFunc(rows, func(row []string) bool { return len(row) > i && !Blank(row[i:]) })
+	}
+	width = len(header)
+	if len(rows) > 1 && emptyFrom(width) && !slices.ContainsFunc(rows, func(row []string) bool { return len(row) != width+1 }) {
+		width++
+	}
+	for last := len(header) - 1; header[last] == "" && emptyFrom(last); last-- {
+		header = header[:last]
+	}
+	for i, name := range header {
+		if name == "" {
+			name = numbered(i)
+		}
+		if column.UnusedName(name, names) != name {
+			name = column.UnusedName(name, slices.Concat(names, header))
+		}
+		names = append(names, name)
+	}
+	return names, width
+}
+
+// Unnamed names the columns of a table without a header: by the expected
+// names if those are complete and as many, and otherwise Column1, Column2, ….
+func Unnamed(width int, expected []string, complete bool) []string {
+	names := make([]string, width)
+	for i := range names {
+		names[i] = numbered(i)
+	}
+	if complete && len(expected) == width && matches(names, expected) == 0 {
+		return expected
+	}
+	return names
+}
+
+func numbered(position int) string { return fmt.Sprintf("Column%d", position+1) }

@@ -1,0 +1,111 @@
+package sqldb
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"sluice/engine/column"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/project"
+)
+
+// dataset is the rows of a table or query.
+type dataset struct {
+	database *Database
+	relation Relation
+}
+
+func (d *dataset) Label() string { return cmp.Or(d.relation.Table, "the query") }
+
+func (d *dataset) Place() string { return d.database.Place() }
+
+func (d *dataset) Key() string {
+	key := fmt.Sprintf("database %q %q %q", d.Place(), d.relation.Table, d.relation.Query)
+	for _, argument := range d.relation.Arguments {
+		key += fmt.Sprintf(" %s %q", argument.Type, argument.String(0))
+	}
+	return key
+}
+
+func (d *dataset) Describe(ctx context.Context) (spec.Shape, error) {
+	return inspect(ctx, d.database, func(conn Conn) (spec.Shape, error) { return conn.Describe(ctx, d.relation) })
+}
+
+func (d *dataset) RawColumns(columns column.Schema) column.Schema { return columns.AsText() }
+
+func (d *dataset) Read(ctx context.Context, env *flow.Env, columns column.Schema) (flow.Source, error) {
+	s, err := d.database.join(ctx, env)
+	if err != nil {
+		return nil, err
+	}
+	// A user's query runs just as it was written.
+	sql := cmp.Or(d.relation.Query, fmt.Sprintf("SELECT %s FROM %s", QuoteAll(d.database.Quote, columns), d.database.QuoteTable(d.relation.Table)))
+	rows, err := s.Query(ctx, sql, d.relation.Arguments)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", d.Label(), err)
+	}
+	c := newCursor(rows, columns, env.BatchRows(), env.NewOrigins(d.Label()+" row"))
+	if d.relation.Query != "" {
+		names := ResultNames(rows.Columns())
+		for i, wanted := range columns {
+			if c.fields[i] = column.FindName(names, wanted.Name); c.fields[i] < 0 {
+				c.Close()
+				return nil, fmt.Errorf("the query has no column %q%s", wanted.Name, project.Suggest(wanted.Name, names))
+			}
+		}
+	}
+	return c, nil
+}
+
+func (d *dataset) Fetcher(ctx context.Context, env *flow.Env, columns column.Schema, keys []int) (flow.Fetcher, string, error) {
+	s, err := d.database.join(ctx, env)
+	if err != nil {
+		return nil, "", err
+	}
+	searcher, declined, err := s.Searcher(ctx, d.relation, columns, keys)
+	if searcher == nil {
+		return nil, declined, err
+	}
+	return &fetcher{searcher, s, newCursor(nil, columns, env.BatchRows(), 0).newReader()}, "", nil
+}
+
+type fetcher struct {
+	Searcher
+	session *session
+	reader  *reader
+}
+
+func (f *fetcher) Fetch(ctx context.Context, parts []*column.Vector, rows []int32, each func(*column.Batch, *column.Faults) error) error {
+	f.session.Lock()
+	defer f.session.Unlock()
+	found, err := f.Search(ctx, parts, rows)
+	if err != nil {
+		return err
+	}
+	f.reader.restart(found)
+	defer f.reader.Close()
+	return f.reader.each(ctx, each)
+}
+
+// SourceSettings configures a Database source.
+type SourceSettings struct {
+	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database" missing:"choose the database connection to read"`
+	flow.Selection
+	Columns []flow.SourceColumn `json:"columns,omitempty"`
+	flow.ErrorHandling
+}
+
+var databaseAliases = []string{"OLE DB", "OLEDB", "ADO.NET", "ADO NET", "ODBC", "SQL", "SQLite", "table"}
+
+// SourceKind is the Database source.
+var SourceKind = flow.Define(flow.Kind{
+	Kind: spec.Kind{
+		Name: "database-source", Title: "Database Source", Icon: "database",
+		Help:    "Reads a table, a view or the result of a query.",
+		Aliases: append([]string{"query", "view"}, databaseAliases...),
+	},
+	Role:    flow.Sources,
+	Outputs: []flow.Port{flow.OutputPort, flow.ErrorPort},
+}, func(p *flow.Planner, s *SourceSettings) flow.Plan { return flow.PlanSource(p, s.Selection, s.Columns) })

@@ -1,0 +1,133 @@
+package sqldb
+
+import (
+	"iter"
+	"strconv"
+	"strings"
+)
+
+// Statement is one piece of a script, without what ended it.
+type Statement struct {
+	SQL string
+	// Line is where it starts in the script.
+	Line int
+	// Markers is the number of values that it takes.
+	Markers int
+}
+
+// Token is a word, a quoted name or text, or one other character of SQL.
+type Token struct {
+	Text   string
+	Offset int
+}
+
+// Is reports whether the token is the word or character, in any case.
+func (t Token) Is(word string) bool { return strings.EqualFold(t.Text, word) }
+
+// End is the offset after the token.
+func (t Token) End() int { return t.Offset + len(t.Text) }
+
+// Lexer finds the tokens of SQL, so that what is inside quotes or comments is never taken for syntax.
+type Lexer struct {
+	// Quotes has pairs of an opening and a closing character.
+	Quotes string
+}
+
+// Tokens yields all but spaces and comments.
+func (l Lexer) Tokens(sql string) iter.Seq[Token] {
+	return func(yield func(Token) bool) {
+		for at := 0; at < len(sql); {
+			length, skip := l.next(sql[at:])
+			if !skip && !yield(Token{sql[at : at+length], at}) {
+				return
+			}
+			at += length
+		}
+	}
+}
+
+func (l Lexer) next(rest string) (length int, skip bool) {
+	through := func(from int, end string) int {
+		if i := strings.Index(rest[from:], end); i >= 0 {
+			return from + i + len(end)
+		}
+		return len(rest)
+	}
+	switch c := rest[0]; {
+	case c <= ' ':
+		return 1, true
+	case strings.HasPrefix(rest, "--"):
+		return through(2, "\n"), true
+	case strings.HasPrefix(rest, "/*"):
+		return through(2, "*/"), true
+	case isWordByte(c):
+		for length < len(rest) && isWordByte(rest[length]) {
+			length++
+		}
+		return length, false
+	}
+	for i := 0; i < len(l.Quotes); i += 2 {
+		if closer := l.Quotes[i+1 : i+2]; rest[0] == l.Quotes[i] {
+			for length = through(1, closer); strings.HasPrefix(rest[length:], closer); {
+				length = through(length+1, closer)
+			}
+			return length, false
+		}
+	}
+	return 1, false
+}
+
+func isWordByte(c byte) bool {
+	return c >= 0x80 || c == '_' || c >= '0' && c <= '9' || c|0x20 >= 'a' && c|0x20 <= 'z'
+}
+
+// Split cuts a script at each line that says just GO, and at each semicolon for
+// which ends, given the tokens before it, is true.
+func (l Lexer) Split(script string, ends func(before []Token) bool) []Statement {
+	var statements []Statement
+	var tokens []Token
+	line, counted := 1, 0
+	flush := func() {
+		if len(tokens) == 0 {
+			return
+		}
+		start := tokens[0].Offset
+		line, counted = line+strings.Count(script[counted:start], "\n"), start
+		statements = append(statements, Statement{script[start:tokens[len(tokens)-1].End()], line, countMarkers(tokens)})
+		tokens = tokens[:0]
+	}
+	for token := range l.Tokens(script) {
+		if token.Is(";") && (len(tokens) == 0 || ends(tokens)) || token.Is("go") && aloneOnLine(script, token) {
+			flush()
+		} else {
+			tokens = append(tokens, token)
+		}
+	}
+	flush()
+	return statements
+}
+
+func aloneOnLine(script string, token Token) bool {
+	before := script[strings.LastIndexByte(script[:token.Offset], '\n')+1 : token.Offset]
+	after, _, _ := strings.Cut(script[token.End():], "\n")
+	after, _, _ = strings.Cut(after, "--")
+	return strings.TrimSpace(before) == "" && strings.Trim(after, "; \t\r") == ""
+}
+
+// countMarkers counts as SQLite does, where ?3 stands for the third value and ? for the next.
+func countMarkers(tokens []Token) int {
+	count := 0
+	for i, token := range tokens {
+		if !token.Is("?") {
+			continue
+		}
+		number := count + 1
+		if i+1 < len(tokens) && tokens[i+1].Offset == token.End() {
+			if written, err := strconv.Atoi(tokens[i+1].Text); err == nil {
+				number = written
+			}
+		}
+		count = max(count, number)
+	}
+	return count
+}

@@ -1,0 +1,213 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+
+	"sluice/engine/column"
+	"sluice/engine/connect/sqldb"
+)
+
+// conn is one connection, used through the driver's own interface, which is faster than database/sql.
+type conn struct {
+	raw   *sqlite3.SQLiteConn
+	path  string
+	begun bool
+	// prepared has the statements that are run again and again.
+	prepared map[string]*sqlite3.SQLiteStmt
+}
+
+func (d dialect) Connect(context.Context) (sqldb.Conn, error) {
+	if _, err := os.Stat(d.path); errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the database %s does not exist", d.path)
+	}
+	// mode=rw never creates a file, and falls back to reading one that is write-protected.
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(d.Place()), "/"), RawQuery: "mode=rw&_mutex=no&_foreign_keys=1&_sync=FULL"}
+	c := &conn{path: d.path, prepared: map[string]*sqlite3.SQLiteStmt{}}
+	raw, err := new(sqlite3.SQLiteDriver).Open(address.String())
+	if err != nil {
+		return nil, fmt.Errorf("cannot open %s: %w", d.path, c.explain(err))
+	}
+	c.raw = raw.(*sqlite3.SQLiteConn)
+	return c, nil
+}
+
+// explain adds what to do about the errors whose own words do not say.
+func (c *conn) explain(err error) error {
+	var failure sqlite3.Error
+	if errors.As(err, &failure) && failure.Code == sqlite3.ErrBusy {
+		return fmt.Errorf("%w: another program has been using %s for 5 seconds; try again when it is done", err, c.path)
+	}
+	return err
+}
+
+func (c *conn) exec(ctx context.Context, sql string) error {
+	_, err := c.raw.ExecContext(ctx, sql, nil)
+	return c.explain(err)
+}
+
+func (c *conn) Begin(ctx context.Context, writes bool) error {
+	if c.begun {
+		return nil
+	}
+	sql := "PRAGMA query_only = 1; BEGIN"
+	if writes {
+		// Taking the lock now fails at once, where taking it later could fail after much work.
+		sql = "PRAGMA cache_size = -65536; BEGIN IMMEDIATE"
+	}
+	if err := c.exec(ctx, sql); err != nil {
+		return fmt.Errorf("cannot use %s: %w", c.path, err)
+	}
+	c.begun = true
+	return nil
+}
+
+func (c *conn) Commit(ctx context.Context) error {
+	if !c.begun {
+		return nil
+	}
+	return c.exec(ctx, "COMMIT")
+}
+
+// Close rolls back, as SQLite does for a connection that closes in a transaction.
+func (c *conn) Close() {
+	for _, statement := range c.prepared {
+		_ = statement.Close()
+	}
+	_ = c.raw.Close()
+}
+
+func (c *conn) Attempt(ctx context.Context, work func() error) (refusal, err error) {
+	// These two are too quick to be worth watching ctx for.
+	quick := context.WithoutCancel(ctx)
+	if err := c.exec(quick, "SAVEPOINT attempt"); err != nil {
+		return nil, err
+	}
+	if refusal = work(); refusal == nil {
+		return nil, c.exec(quick, "RELEASE attempt")
+	}
+	var failure sqlite3.Error
+	belongsToRow := errors.As(refusal, &failure) && (failure.Code == sqlite3.ErrConstraint || failure.Code == sqlite3.ErrMismatch || failure.Code == sqlite3.ErrTooBig)
+	// A table's ON CONFLICT ROLLBACK ends the whole transaction, and there is no going on.
+	if !belongsToRow || c.raw.AutoCommit() {
+		return nil, c.explain(refusal)
+	}
+	return refusal, c.exec(quick, "ROLLBACK TO attempt; RELEASE attempt")
+}
+
+// prepare returns a statement that lives as long as the connection.
+func (c *conn) prepare(sql string) (*sqlite3.SQLiteStmt, error) {
+	if statement := c.prepared[sql]; statement != nil {
+		return statement, nil
+	}
+	statement, err := c.raw.Prepare(sql)
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	c.prepared[sql] = statement.(*sqlite3.SQLiteStmt)
+	return c.prepared[sql], nil
+}
+
+func (c *conn) Query(ctx context.Context, sql string, arguments []*column.Vector) (driver.Rows, error) {
+	return c.rawRows(c.raw.QueryContext(ctx, sql, bind(nil, arguments, 0)))
+}
+
+// rows is a result whose values are as stored.
+type rows struct {
+	*sqlite3.SQLiteRows
+	declared []string
+	// scales has the scale of each decimal column, by position.
+	scales []decimalColumn
+}
+
+type decimalColumn struct {
+	position int
+	scale    uint8
+}
+
+func (c *conn) rawRows(result driver.Rows, err error) (driver.Rows, error) {
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	r := &rows{SQLiteRows: result.(*sqlite3.SQLiteRows)}
+	// The driver turns values into times and booleans by these names, giving year 1
+	// for what it cannot parse. The slice is the one it consults, so clearing it stops that.
+	declared := r.DeclTypes()
+	r.declared = append(r.declared, declared...)
+	for i, name := range declared {
+		if t, _ := typeOf(name); t.Kind == column.Decimal {
+			r.scales = append(r.scales, decimalColumn{i, t.Scale})
+		} else {
+			declared[i] = ""
+		}
+	}
+	return r, nil
+}
+
+func (r *rows) Next(values []driver.Value) error {
+	if err := r.SQLiteRows.Next(values); err != nil {
+		return err
+	}
+	for _, decimal := range r.scales {
+		if f, ok := values[decimal.position].(float64); ok {
+			if clean := withoutNoise(f, decimal.scale); clean != f {
+				values[decimal.position] = clean
+			}
+		}
+	}
+	return nil
+}
+
+// all returns every row of a small result.
+func (c *conn) all(ctx context.Context, sql string, arguments ...driver.NamedValue) ([][]driver.Value, error) {
+	result, err := c.rawRows(c.raw.QueryContext(ctx, sql, arguments))
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = result.Close() }()
+	var all [][]driver.Value
+	for {
+		row := make([]driver.Value, len(result.Columns()))
+		if err := result.Next(row); errors.Is(err, io.EOF) {
+			return all, nil
+		} else if err != nil {
+			return nil, c.explain(err)
+		}
+		all = append(all, row)
+	}
+}
+
+// change runs a prepared statement that gives no rows, and returns how many it changed itself.
+func (c *conn) change(ctx context.Context, statement *sqlite3.SQLiteStmt, arguments []driver.NamedValue) (int64, error) {
+	// Query binds all its values in one call into C, where Exec makes a call for each.
+	if err := firstRow(ctx, statement, arguments, nil); !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	counter, err := c.prepare("SELECT changes()")
+	if err != nil {
+		return 0, err
+	}
+	var count [1]driver.Value
+	err = firstRow(context.WithoutCancel(ctx), counter, nil, count[:])
+	changed, _ := count[0].(int64)
+	return changed, err
+}
+
+func firstRow(ctx context.Context, statement *sqlite3.SQLiteStmt, arguments []driver.NamedValue, row []driver.Value) error {
+	result, err := statement.QueryContext(ctx, arguments)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = result.Close() }()
+	return result.Next(row)
+}

@@ -1,0 +1,153 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+
+	"sluice/engine/column"
+	"sluice/engine/connect/sqldb"
+	"sluice/engine/spec"
+	"sluice/project"
+)
+
+func (c *conn) Tables(ctx context.Context) ([]string, error) {
+	found, err := c.all(ctx, `SELECT name FROM sqlite_schema WHERE type IN ('table', 'view') AND name NOT LIKE 'sqlite\_%' ESCAPE '\' ORDER BY name COLLATE NOCASE`)
+	var names []string
+	for _, row := range found {
+		names = append(names, row[0].(string))
+	}
+	return names, err
+}
+
+// tableColumn is a column as a table or view declares it.
+type tableColumn struct {
+	name, declared string
+	traits         spec.Traits
+}
+
+func (c *conn) tableColumns(ctx context.Context, table string) ([]tableColumn, error) {
+	// A lone INTEGER primary key is the row's number, which SQLite supplies.
+	found, err := c.all(ctx, `
+		WITH info AS (SELECT * FROM pragma_table_xinfo(?) WHERE hidden != 1)
+		SELECT name, type, hidden > 1, pk > 0,
+		       "notnull" AND dflt_value IS NULL AND hidden = 0
+		         AND NOT (pk > 0 AND upper(type) = 'INTEGER' AND (SELECT max(pk) FROM info) = 1)
+		FROM info ORDER BY cid`, driver.NamedValue{Ordinal: 1, Value: table})
+	if err == nil && len(found) == 0 {
+		tables, _ := c.Tables(ctx)
+		err = fmt.Errorf("%s has no table %q%s", filepath.Base(c.path), table, project.Suggest(table, tables))
+	}
+	var columns []tableColumn
+	for _, row := range found {
+		is := func(i int) bool { return row[i] == int64(1) }
+		columns = append(columns, tableColumn{row[0].(string), row[1].(string), spec.Traits{Computed: is(2), Key: is(3), Required: is(4)}})
+	}
+	return columns, err
+}
+
+// queryColumns returns the names and declared types of a query's columns, without running it.
+func (c *conn) queryColumns(ctx context.Context, relation sqldb.Relation) ([]tableColumn, error) {
+	statement, err := c.raw.Prepare(relation.Query)
+	if err != nil {
+		return nil, fmt.Errorf("the query is at fault: %w", c.explain(err))
+	}
+	readsOnly := statement.(*sqlite3.SQLiteStmt).Readonly()
+	if err := statement.Close(); err != nil || !readsOnly {
+		return nil, errors.New("the query would change the database; it must only read")
+	}
+	// Running the query itself would take its first step, which may be all of a sort.
+	result, err := c.Query(ctx, "SELECT * FROM (\n"+relation.Query+"\n) LIMIT 0", relation.Arguments)
+	if err != nil {
+		return nil, fmt.Errorf("the query must be a SELECT: %w", err)
+	}
+	defer func() { _ = result.Close() }()
+	var columns []tableColumn
+	for i, name := range resultNames(result.Columns()) {
+		columns = append(columns, tableColumn{name: name, declared: result.(*rows).declared[i]})
+	}
+	return columns, nil
+}
+
+// resultNames undoes SQLite's renaming of a subquery's second "id" to "id:1", and then names it as sqldb does.
+func resultNames(given []string) []string {
+	names := append([]string(nil), given...)
+	for i, name := range names {
+		if at := strings.LastIndexByte(name, ':'); at > 0 && strings.Trim(name[at+1:], "0123456789") == "" && column.UnusedName(name[:at], names[:i]) != name[:at] {
+			names[i] = name[:at]
+		}
+	}
+	return sqldb.ResultNames(names)
+}
+
+func (c *conn) columnsOf(ctx context.Context, relation sqldb.Relation) ([]tableColumn, error) {
+	if relation.Query != "" {
+		return c.queryColumns(ctx, relation)
+	}
+	return c.tableColumns(ctx, relation.Table)
+}
+
+// source returns what goes before a SELECT and after its FROM to read a relation by its columns' names.
+func source(relation sqldb.Relation, columns []tableColumn) (with, from string) {
+	if relation.Query == "" {
+		return "", quote(relation.Table)
+	}
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = quote(c.name)
+	}
+	return fmt.Sprintf("WITH sluice_query(%s) AS (\n%s\n) ", strings.Join(names, ", "), relation.Query), "sluice_query"
+}
+
+func (c *conn) Describe(ctx context.Context, relation sqldb.Relation) (spec.Shape, error) {
+	var shape spec.Shape
+	columns, err := c.columnsOf(ctx, relation)
+	if err != nil {
+		return shape, err
+	}
+	var surveys []string
+	for _, stored := range columns {
+		t, typed := typeOf(stored.declared)
+		if stored.traits.Untyped = !typed; !typed {
+			surveys = append(surveys, fmt.Sprintf(
+				"group_concat(DISTINCT CASE WHEN typeof(%[1]s) = 'integer' AND %[1]s NOT BETWEEN -999999999999999 AND 999999999999999 THEN 'long' ELSE nullif(typeof(%[1]s), 'null') END)", quote(stored.name)))
+		}
+		shape.Columns, shape.Traits = append(shape.Columns, column.Column{Name: stored.name, Type: t}), append(shape.Traits, stored.traits)
+	}
+	if surveys == nil {
+		return shape, nil
+	}
+	// Only all the values can show what a column without a declared type holds.
+	with, from := source(relation, columns)
+	found, err := c.all(ctx, with+"SELECT "+strings.Join(surveys, ", ")+" FROM "+from, bind(nil, relation.Arguments, 0)...)
+	if err != nil {
+		return spec.Shape{}, err
+	}
+	classes := found[0]
+	for i, traits := range shape.Traits {
+		if traits.Untyped {
+			held, _ := classes[0].(string)
+			shape.Columns[i].Type, classes = typeHolding(held), classes[1:]
+		}
+	}
+	return shape, nil
+}
+
+// typeHolding returns the type for a list of storage classes, where "long" is an integer too long for a float.
+func typeHolding(classes string) column.Type {
+	has := func(class string) bool { return strings.Contains(classes, class) }
+	switch {
+	case classes == "blob":
+		return column.Of(column.Bytes)
+	case classes == "" || has("text") || has("blob") || has("real") && has("long"):
+		return column.Of(column.Text)
+	case has("real"):
+		return column.Of(column.Float)
+	}
+	return column.Of(column.Int)
+}

@@ -1,0 +1,117 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql/driver"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+
+	"sluice/engine/column"
+	"sluice/engine/connect/sqldb"
+)
+
+// valuesPerInsert is about how many values one INSERT carries. More gains nothing measurable.
+const valuesPerInsert = 1024
+
+// loader inserts with statements of many rows. Their sizes are powers of two,
+// so that a few prepared statements serve any number of rows.
+type loader struct {
+	conn       *conn
+	insert     string
+	columns    column.Schema
+	affinities []affinity
+	// counted is false for a view, whose triggers' changes SQLite does not count.
+	counted    bool
+	statements map[int]*sqlite3.SQLiteStmt
+}
+
+func (c *conn) Loader(ctx context.Context, table string, columns column.Schema) (sqldb.Loader, error) {
+	stored, err := c.tableColumns(ctx, table)
+	if err != nil {
+		return nil, err
+	}
+	views, err := c.all(ctx, "SELECT 1 FROM sqlite_schema WHERE type = 'view' AND name = ? COLLATE NOCASE", driver.NamedValue{Ordinal: 1, Value: table})
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{
+		conn: c, columns: columns, counted: len(views) == 0, statements: map[int]*sqlite3.SQLiteStmt{},
+		insert: fmt.Sprintf("INSERT INTO %s (%s) VALUES ", quote(table), sqldb.QuoteAll(quote, columns)),
+	}
+	for _, written := range columns {
+		stores := keepsAll
+		if i := slices.IndexFunc(stored, func(s tableColumn) bool { return s.name == written.Name }); i >= 0 {
+			stores = affinityOf(stored[i].declared)
+		}
+		l.affinities = append(l.affinities, stores)
+	}
+	_, err = l.statement(1)
+	return l, err
+}
+
+// tuples returns rows of markers, as in (?,?),(?,?).
+func tuples(rows, width int) string {
+	tuple := "(" + strings.Repeat("?,", width-1) + "?)"
+	return strings.Repeat(tuple+",", rows-1) + tuple
+}
+
+func (l *loader) statement(rows int) (statement *sqlite3.SQLiteStmt, err error) {
+	if statement = l.statements[rows]; statement == nil {
+		statement, err = l.conn.prepare(l.insert + tuples(rows, len(l.columns)))
+		l.statements[rows] = statement
+	}
+	return statement, err
+}
+
+func (l *loader) NewChunk() sqldb.Chunk { return &chunk{loader: l} }
+
+type chunk struct {
+	*loader
+	// values has the rows one after another.
+	values    []driver.Value
+	arguments []driver.NamedValue
+}
+
+func (k *chunk) Encode(vectors []*column.Vector, faults *column.Faults) {
+	width := len(vectors)
+	k.values = column.Resize(k.values, width*vectors[0].Len())
+	for i, v := range vectors {
+		e := encoder{stores: k.affinities[i]}
+		for row := range v.Len() {
+			var err error
+			if k.values[row*width+i], err = e.encode(v, row); err != nil {
+				faults.Add(row, k.columns[i].Name, column.BadValue, fmt.Sprintf("%s cannot be stored: %v", v.Describe(row), err))
+			}
+		}
+	}
+}
+
+func (k *chunk) Insert(ctx context.Context, rows []int32) (inserted int64, err error) {
+	width := len(k.columns)
+	for len(rows) > 0 {
+		count := 1 << (bits.Len(uint(min(len(rows), max(valuesPerInsert/width, 1)))) - 1)
+		statement, err := k.statement(count)
+		if err != nil {
+			return 0, err
+		}
+		k.arguments = k.arguments[:0]
+		for _, row := range rows[:count] {
+			for _, value := range k.values[int(row)*width:][:width] {
+				k.arguments = append(k.arguments, driver.NamedValue{Ordinal: len(k.arguments) + 1, Value: value})
+			}
+		}
+		changed, err := k.conn.change(ctx, statement, k.arguments)
+		if err != nil {
+			return 0, err
+		}
+		if !k.counted {
+			changed = int64(count)
+		}
+		inserted, rows = inserted+changed, rows[count:]
+	}
+	return inserted, nil
+}

@@ -1,0 +1,141 @@
+// Package engine is what the designer and the command line call: it checks and
+// runs projects, and lists the kinds that they are made of. The work is done in
+// the packages below it.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/engine/column"
+	"sluice/engine/control"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/engine/spill"
+	"sluice/project"
+)
+
+// Version is the version of Sluice.
+const Version = "0.1.0"
+
+// Document is a project, ready to be checked or run.
+type Document struct {
+	Project *project.Project
+	// Folder is where its relative paths start.
+	Folder string
+	// Arguments has the values given for parameters, by name.
+	Arguments map[string]string
+}
+
+// Load reads the project file at path.
+func Load(path string) (Document, error) {
+	loaded, err := project.Load(path)
+	if err != nil {
+		return Document{}, err
+	}
+	folder, err := filepath.Abs(filepath.Dir(path))
+	return Document{Project: loaded, Folder: folder}, err
+}
+
+// Context returns what the document's tasks are planned in, and the problems with its parameters.
+func (d Document) Context(catalog spec.Catalog) (flow.Context, []spec.Problem) {
+	var problems []spec.Problem
+	fail := func(format string, args ...any) {
+		problems = append(problems, spec.Problem{Severity: spec.Error, Message: fmt.Sprintf(format, args...)})
+	}
+	values := spec.Values{}
+	for _, parameter := range d.Project.Parameters {
+		text, given := d.Arguments[parameter.Name]
+		if !given && parameter.Default != nil {
+			text, given = parameter.Default.Text, true
+		}
+		t, err := column.ParseType(parameter.Type)
+		if values[parameter.Name] = nil; err == nil && given {
+			values[parameter.Name], err = column.ParseValue(text, t)
+		}
+		if err != nil {
+			fail("the parameter %s: %v", parameter.Name, err)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(d.Arguments)) {
+		if _, declared := values[name]; !declared {
+			fail("the project has no parameter %q%s", name, project.Suggest(name, project.Names(d.Project.Parameters)))
+		}
+	}
+	return flow.Context{Kinds: Kinds, Declared: d.Project.Connections, Values: values, Folder: d.Folder, Catalog: catalog}, problems
+}
+
+// Analysis is a checked project.
+type Analysis struct {
+	// Problems are all the project's, as the canvas and the command line show them.
+	Problems []spec.Problem
+	// Packages has the plan of each package, by name.
+	Packages map[string]*control.Plan
+}
+
+// Check plans every package and returns all problems. It does no I/O but through the catalog.
+func (d Document) Check(catalog spec.Catalog) *Analysis {
+	context, problems := d.Context(catalog)
+	if d.Project.Entry != "" {
+		if _, err := d.Package(""); err != nil {
+			problems = append(problems, spec.Problem{Severity: spec.Error, Message: "the entry: " + err.Error()})
+		}
+	}
+	for _, declared := range d.Project.Connections {
+		_, found := context.Resolve(declared)
+		problems = append(problems, found...)
+	}
+	analysis := &Analysis{Problems: problems, Packages: map[string]*control.Plan{}}
+	for i := range d.Project.Packages {
+		plan := control.PlanPackage(&d.Project.Packages[i], context)
+		analysis.Packages[plan.Name], analysis.Problems = plan, append(analysis.Problems, plan.Problems...)
+	}
+	return analysis
+}
+
+// Package returns the named package. With no name it is the entry package, or the only one.
+func (d Document) Package(name string) (*project.Package, error) {
+	names := project.Names(d.Project.Packages)
+	switch name = cmp.Or(name, d.Project.Entry); {
+	case name != "":
+	case len(names) == 0:
+		return nil, errors.New("the project has no package")
+	case len(names) > 1:
+		return nil, fmt.Errorf("the project has several packages; choose one of %s with --package", strings.Join(names, ", "))
+	default:
+		name = names[0]
+	}
+	if pkg := d.Project.Package(name); pkg != nil {
+		return pkg, nil
+	}
+	return nil, fmt.Errorf("the project has no package %q%s", name, project.Suggest(name, names))
+}
+
+// Options chooses what to run, and how. The zero value is the default.
+type Options struct {
+	Package string
+	// Memory is the budget in bytes for rows that must wait.
+	Memory int64
+	flow.Tuning
+}
+
+// Start runs a package in the background, on a copy of the project. An error
+// means that the package or the parameters were wrongly given.
+func (d Document) Start(ctx context.Context, options Options) (*control.Run, error) {
+	d.Project = d.Project.Clone()
+	pkg, err := d.Package(options.Package)
+	if err != nil {
+		return nil, err
+	}
+	context, problems := d.Context(nil)
+	if problems != nil {
+		return nil, errors.New(problems[0].Message)
+	}
+	return control.Start(ctx, pkg, context, options.Tuning, cmp.Or(options.Memory, spill.DefaultBudget)), nil
+}

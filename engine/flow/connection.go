@@ -1,0 +1,84 @@
+package flow
+
+import (
+	"context"
+
+	"sluice/engine/column"
+	"sluice/engine/spec"
+	"sluice/project"
+)
+
+// ConnectionKind is a kind of connection.
+type ConnectionKind struct {
+	spec.Kind
+	Offers []spec.Offer
+	// Extensions are those that its files usually have, the most usual first.
+	Extensions []string
+	// New makes a connection from resolved settings, without I/O.
+	New func(settings any) (Connection, error)
+}
+
+// DefineConnection returns the kind with the settings type and constructor filled in.
+func DefineConnection[S any](kind ConnectionKind, build func(*S) (Connection, error)) *ConnectionKind {
+	kind.NewSettings = func() any { return new(S) }
+	kind.New = func(settings any) (Connection, error) { return build(settings.(*S)) }
+	return &kind
+}
+
+// Connection is a file or database, not yet opened.
+type Connection interface {
+	// Summary is the line under the connection's name in the designer.
+	Summary() string
+	// Test says what it finds there, changing nothing.
+	Test(ctx context.Context) (string, error)
+	// Dataset returns the rows that a request names.
+	Dataset(request Request) (Dataset, error)
+}
+
+// Request says which of a connection's rows a component wants.
+type Request struct {
+	Selection
+	// Arguments are the values of the selection's parameters.
+	Arguments []*column.Vector
+	// Expected names columns that the rows should have, by which a file can find its header.
+	Expected []string
+	// Complete is set if Expected is all the columns in order, which names them in a file that has no header.
+	Complete bool
+}
+
+// Selection is embedded in the settings of components that read from a database.
+type Selection struct {
+	Table      string            `json:"table,omitempty" label:"Table or view"`
+	Query      spec.SQL          `json:"query,omitempty" label:"SQL query"`
+	Parameters []project.Literal `json:"parameters,omitempty"`
+}
+
+// Dataset is rows that can be read: a file, a table or a query's result.
+type Dataset interface {
+	spec.Subject
+	// Label names the dataset in messages.
+	Label() string
+	// Read starts reading the named columns, converted to the types given.
+	Read(ctx context.Context, env *Env, columns column.Schema) (Source, error)
+	// RawColumns is the columns of Reader.Raw when these are read.
+	RawColumns(columns column.Schema) column.Schema
+}
+
+// KeyedDataset is a dataset that can also be read for just some keys.
+type KeyedDataset interface {
+	Dataset
+	// Fetcher prepares such reads. keys are positions in columns, of the key
+	// parts that compare exactly. It returns a reason instead of a fetcher if
+	// it cannot be sure to find every match.
+	Fetcher(ctx context.Context, env *Env, columns column.Schema, keys []int) (f Fetcher, declined string, err error)
+}
+
+// Fetcher reads the rows that may match some keys.
+type Fetcher interface {
+	// MaxKeys is the most keys that one Fetch takes.
+	MaxKeys() int
+	// Fetch calls each with batches that hold at least every row whose key is
+	// one of the given rows of parts. parts has a vector per position in columns
+	// that was named as a key.
+	Fetch(ctx context.Context, parts []*column.Vector, rows []int32, each func(*column.Batch, *column.Faults) error) error
+}

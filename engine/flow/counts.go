@@ -1,0 +1,38 @@
+package flow
+
+import (
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Count is a number that a component reports, such as rows inserted.
+type Count struct {
+	Name  string `json:"name"`
+	Value int64  `json:"value"`
+}
+
+// Counts are all the numbers of one component.
+type Counts []Count
+
+// String returns the counts as in "5 inserted, 1 updated".
+func (counts Counts) String() string {
+	parts := make([]string, len(counts))
+	for i, c := range counts {
+		name := c.Name
+		if c.Value == 1 {
+			name = singular.Replace(name)
+		}
+		parts[i] = humanize.Comma(c.Value) + " " + name
+	}
+	return strings.Join(parts, ", ")
+}
+
+// The counts that the executor keeps for every component.
+const (
+	countRounded  = "times rounded"
+	countIgnored  = "errors ignored"
+	countRejected = "rejected"
+)
+
+var singular = strings.NewReplacer("rows", "row", "queries", "query", "errors", "error", "times", "time")

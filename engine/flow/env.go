@@ -1,0 +1,140 @@
+package flow
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"sluice/engine/column"
+	"sluice/engine/scope"
+	"sluice/engine/spec"
+	"sluice/engine/spill"
+)
+
+// Tuning changes how much time and memory a run takes, and never its result. Zero means the default.
+type Tuning struct {
+	// BatchRows is about how many rows move together.
+	BatchRows int
+	// Workers is the number of goroutines that carry batches.
+	Workers int
+}
+
+// DefaultBatchRows keeps a batch of typical rows within a core's own cache.
+const DefaultBatchRows = 4096
+
+// Setting is what a data flow runs in.
+type Setting struct {
+	Tuning
+	Scope  *scope.Scope
+	Budget *spill.Budget
+	// Log receives a component's remarks, from any goroutine. Severity is empty for plain information.
+	Log func(severity spec.Severity, component, message string)
+}
+
+// shared is the run state that all components of a data flow have in common.
+type shared struct {
+	Setting
+	writes []string
+
+	mu sync.Mutex
+	// sources has the start of each origin's description, as in "sales.csv line".
+	sources []string
+}
+
+func newShared(setting Setting, writes []string) *shared {
+	setting.BatchRows = cmp.Or(setting.BatchRows, DefaultBatchRows)
+	// One more than the cores, so that none idles while a batch waits at a gate or for the disk.
+	setting.Workers = cmp.Or(setting.Workers, runtime.GOMAXPROCS(0)+1)
+	return &shared{Setting: setting, writes: writes}
+}
+
+// Env is a running component's view of its run. Its methods may be called from any goroutine.
+type Env struct {
+	// InputRows is the size of the input, if the plan asked for WholeInput.
+	InputRows int64
+
+	run  *shared
+	node *Node
+
+	mu     sync.Mutex
+	state  State
+	counts Counts
+	// firstIgnored is the earliest row error that was ignored.
+	firstIgnored   error
+	firstIgnoredAt column.Origin
+}
+
+// Scope owns what the component writes.
+func (e *Env) Scope() *scope.Scope { return e.run.Scope }
+
+// BatchRows is about how many rows a source should put in a batch.
+func (e *Env) BatchRows() int { return e.run.BatchRows }
+
+// Writes reports whether any component of the data flow writes to the place.
+func (e *Env) Writes(place string) bool { return slices.Contains(e.run.writes, place) }
+
+// Logf adds a line to the run's log.
+func (e *Env) Logf(format string, args ...any) { e.log("", format, args) }
+
+// Warnf adds a warning to the run's log and report.
+func (e *Env) Warnf(format string, args ...any) { e.log(spec.Warning, format, args) }
+
+func (e *Env) log(severity spec.Severity, format string, args []any) {
+	if e.run.Log != nil {
+		e.run.Log(severity, e.node.Name, fmt.Sprintf(format, args...))
+	}
+}
+
+// Declare makes counts show, in this order, even while they are zero.
+func (e *Env) Declare(names ...string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, name := range names {
+		e.counts = append(e.counts, Count{Name: name})
+	}
+}
+
+// Count adds to one of the component's counts.
+func (e *Env) Count(name string, n int64) {
+	if n == 0 {
+		return
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if i := slices.IndexFunc(e.counts, func(c Count) bool { return c.Name == name }); i >= 0 {
+		e.counts[i].Value += n
+	} else {
+		e.counts = append(e.counts, Count{name, n})
+	}
+}
+
+// NewOrigins returns the source number for rows described as prefix and a number, as in "sales.csv line".
+func (e *Env) NewOrigins(prefix string) int {
+	e.run.mu.Lock()
+	defer e.run.mu.Unlock()
+	e.run.sources = append(e.run.sources, prefix)
+	return len(e.run.sources) - 1
+}
+
+// Place describes where a row came from.
+func (e *Env) Place(origin column.Origin) string {
+	e.run.mu.Lock()
+	defer e.run.mu.Unlock()
+	return fmt.Sprintf("%s %d", e.run.sources[origin.Source()], origin.Line())
+}
+
+func (e *Env) noteIgnored(fault column.Fault, origin column.Origin) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.firstIgnored == nil || origin < e.firstIgnoredAt {
+		e.firstIgnored, e.firstIgnoredAt = e.RowError(fault, origin), origin
+	}
+}
+
+func (e *Env) setState(state State) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.state = state
+}

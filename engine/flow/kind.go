@@ -1,0 +1,132 @@
+package flow
+
+import (
+	"context"
+	"slices"
+
+	"sluice/engine/column"
+	"sluice/engine/spec"
+)
+
+// Role is a kind's place in a data flow and in the toolbox.
+type Role uint8
+
+// The roles. Every role but Sources has one input.
+const (
+	Sources Role = iota
+	Transforms
+	Destinations
+)
+
+// Port is an output of a kind.
+type Port struct {
+	// Name is the output as a path spells it.
+	Name string
+	// Label is the output as the canvas shows it; an only output needs none.
+	Label string
+}
+
+// The ports that many kinds have. ErrorPort comes last where a kind has it.
+var (
+	OutputPort = Port{"output", ""}
+	ErrorPort  = Port{"error", "Error"}
+)
+
+// Kind is a kind of component.
+type Kind struct {
+	spec.Kind
+	Role    Role
+	Outputs []Port
+	// Plan resolves a component from its resolved settings, without I/O. It
+	// reports every problem it can, and fills in as much of the plan as is known.
+	Plan func(p *Planner, settings any) Plan
+	// Wire, if set, changes settings so that rows reach an output that the user has just wired.
+	Wire func(settings any, output string)
+}
+
+// Define returns the kind with the settings type and plan function filled in.
+func Define[S any](kind Kind, plan func(*Planner, *S) Plan) *Kind {
+	kind.NewSettings = func() any { return new(S) }
+	kind.Plan = func(p *Planner, settings any) Plan { return plan(p, settings.(*S)) }
+	return &kind
+}
+
+// Output returns the position of the output that a path names, or -1.
+func (k *Kind) Output(name string) int {
+	if name == "" && len(k.Outputs) > 0 && k.Outputs[0] != ErrorPort {
+		return 0
+	}
+	return slices.IndexFunc(k.Outputs, func(p Port) bool { return p.Name == name })
+}
+
+// Plan is a component resolved against its input and the catalog. It holds no
+// run state, so it can be run many times.
+type Plan struct {
+	// Summary is the line under the component's name on the canvas.
+	Summary string
+	// Outputs has each output but the error output, in the kind's order.
+	Outputs []Output
+	// Rejected is the columns of the rows that reach the error output, if not the input's.
+	Rejected column.Schema
+	// Redirects is set if rows can reach the error output whatever onError says.
+	Redirects bool
+	// Use is what the component does with a file or database.
+	Use Use
+	// WholeInput makes the component wait for its whole input, so that Env.InputRows is known.
+	WholeInput bool
+	// OpenSource or OpenStep, by role, starts the component when its turn comes.
+	OpenSource func(ctx context.Context, env *Env) (Source, error)
+	OpenStep   func(ctx context.Context, env *Env) (Step, error)
+}
+
+// Output is what a plan knows about one output.
+type Output struct {
+	// Columns is nil while they are unknown.
+	Columns column.Schema
+	// Aside, if set, names the rows that are turned aside here, which are lost unless wired.
+	Aside string
+	// Idle, if set, says why no row can come out.
+	Idle string
+}
+
+// Use is how a component uses a file or database, which decides who must wait for whom.
+type Use struct {
+	// Place identifies the file or database. It is empty if there is none.
+	Place  string
+	Access Access
+}
+
+// Access is a way of using a place.
+type Access uint8
+
+// The ways.
+const (
+	// Preload reads before the first row arrives, and not after.
+	Preload Access = iota
+	// Query reads now and then while rows flow, each time to the end.
+	Query
+	// Stream reads in one query that stays open while rows flow.
+	Stream
+	// Write changes a database.
+	Write
+	// Replace stages a file's new content, which no one sees until the commit.
+	Replace
+)
+
+// The values of the onError setting.
+const (
+	Fail     = "fail"
+	Ignore   = "ignore"
+	Redirect = "redirect"
+)
+
+// ErrorHandling is embedded in the settings of every kind that has an error output.
+type ErrorHandling struct {
+	OnError string `json:"onError,omitempty" label:"On a row error" default:"fail" choices:"fail=Fail the data flow|redirect=Redirect the row to the error output|ignore=Ignore it" help:"Ignoring passes the row on with NULL for the bad value, or leaves out a row that is bad as a whole or cannot be written. Either way it is counted."`
+}
+
+// Handling gives the planner and the editors the embedded settings.
+func (h *ErrorHandling) Handling() *ErrorHandling { return h }
+
+// HandlesErrors is settings that embed ErrorHandling.
+type HandlesErrors interface{ Handling() *ErrorHandling }

@@ -1,0 +1,130 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"sync/atomic"
+
+	"sluice/engine/column"
+)
+
+// hop is one stop of a stage: a component, or a spool or viewer on a path.
+type hop struct {
+	// env is the component that is blamed for an error here.
+	env  *Env
+	step Step
+	gate gate
+	// rows and next have an entry per output.
+	rows []atomic.Int64
+	next [][]*hop
+}
+
+// lane is one goroutine's own state at a hop, and at all that follow it.
+type lane struct {
+	hop    *hop
+	worker Worker
+	out    Outlet
+	next   [][]*lane
+
+	kept   []int32
+	filter column.Filter
+}
+
+func (h *hop) newLane() *lane {
+	l := &lane{hop: h, out: Outlet{env: h.env, sent: make([]*column.Batch, len(h.next))}}
+	if h.step != nil {
+		l.worker = h.step.NewWorker()
+	}
+	for _, hops := range h.next {
+		var lanes []*lane
+		for _, next := range hops {
+			lanes = append(lanes, next.newLane())
+		}
+		l.next = append(l.next, lanes)
+	}
+	return l
+}
+
+// start takes a freshly fetched piece through the stage that the lane heads.
+func (l *lane) start(ctx context.Context, t trip, reader Reader) error {
+	l.out.reset()
+	batch, err := reader.Decode(&l.out.Faults)
+	if err != nil {
+		return err
+	}
+	if l.worker != nil {
+		return l.carry(ctx, t, batch)
+	}
+	rejected := batch
+	if len(l.out.Faults.List) > 0 {
+		rejected = reader.Raw()
+	}
+	dropped, err := l.out.Settle(rejected)
+	if err != nil {
+		return err
+	}
+	if len(dropped) > 0 {
+		l.kept = column.Except(l.kept[:0], batch.Len(), dropped)
+		batch = l.filter.Pick(batch, l.kept)
+	}
+	l.out.Send(0, batch)
+	return l.forward(ctx, t)
+}
+
+// carry takes a batch, which may be empty, through this hop and those after it.
+func (l *lane) carry(ctx context.Context, t trip, in *column.Batch) error {
+	l.out.reset()
+	if err := Guard(func() error { return l.work(ctx, t, in) }); err != nil {
+		return l.hop.env.blame(err)
+	}
+	return l.forward(ctx, t)
+}
+
+func (l *lane) work(ctx context.Context, t trip, in *column.Batch) error {
+	if in.Len() > 0 {
+		if err := l.worker.Process(in, &l.out); err != nil {
+			return err
+		}
+	}
+	ordered, ok := l.worker.(OrderedWorker)
+	if !ok {
+		return nil
+	}
+	return t.pass(&l.hop.gate, func() error {
+		if in.Len() == 0 {
+			return nil
+		}
+		return ordered.Apply(ctx, in, &l.out)
+	})
+}
+
+func (l *lane) forward(ctx context.Context, t trip) error {
+	for output, batch := range l.out.sent {
+		l.hop.rows[output].Add(int64(batch.Len()))
+		for _, next := range l.next[output] {
+			if err := next.carry(ctx, t, batch); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// ComponentError is the failure of one component.
+type ComponentError struct {
+	Component string
+	Err       error
+}
+
+func (e *ComponentError) Error() string { return e.Component + ": " + e.Err.Error() }
+
+func (e *ComponentError) Unwrap() error { return e.Err }
+
+// blame lays an error at this component's door, unless it lies at another's.
+func (e *Env) blame(err error) error {
+	var blamed *ComponentError
+	if err == nil || errors.As(err, &blamed) {
+		return err
+	}
+	return &ComponentError{e.node.Name, err}
+}

@@ -1,0 +1,70 @@
+package flow
+
+import "slices"
+
+// State is how far a component, task or run has come.
+type State string
+
+// The states.
+const (
+	Waiting State = "waiting"
+	Running State = "running"
+	Done    State = "succeeded"
+	Failed  State = "failed"
+	Stopped State = "stopped"
+)
+
+// Progress is a snapshot of an execution, in the order of the components' turns.
+type Progress struct {
+	Components []ComponentProgress
+	Paths      []PathProgress
+}
+
+// ComponentProgress is the state and counts of one component.
+type ComponentProgress struct {
+	Name   string `json:"name"`
+	State  State  `json:"status"`
+	Counts Counts `json:"counts,omitempty"`
+}
+
+// PathProgress is the rows that have taken a path. An unwired output has an empty To.
+type PathProgress struct {
+	From   string `json:"from"`
+	Output string `json:"output"`
+	To     string `json:"to"`
+	Rows   int64  `json:"rows"`
+	// FromSource is set on the paths that carry what a source has read.
+	FromSource bool `json:"-"`
+	// Viewed is the first rows, if the path has a data viewer.
+	Viewed *Table `json:"-"`
+}
+
+// Progress may be called at any time, from any goroutine.
+func (x *Execution) Progress() Progress {
+	var progress Progress
+	for _, n := range x.graph.order {
+		h := x.hops[n]
+		h.env.mu.Lock()
+		progress.Components = append(progress.Components, ComponentProgress{n.Name, h.env.state, slices.Clone(h.env.counts)})
+		h.env.mu.Unlock()
+		for output, port := range n.Kind.Outputs {
+			path := PathProgress{From: n.Name, Output: port.Name, Rows: h.rows[output].Load(), FromSource: n.Kind.Role == Sources}
+			if !n.Wired(output) {
+				progress.Paths = append(progress.Paths, path)
+			}
+			for _, l := range n.links {
+				if l.output != output {
+					continue
+				}
+				path.To, path.Viewed = l.to.Name, nil
+				if viewer := x.viewers[l]; viewer != nil {
+					path.Viewed = viewer.Load()
+				}
+				progress.Paths = append(progress.Paths, path)
+				// A second path from the same output carries the same rows again.
+				path.FromSource = false
+			}
+		}
+	}
+	return progress
+}

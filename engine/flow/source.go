@@ -1,0 +1,73 @@
+package flow
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/dustin/go-humanize/english"
+
+	"sluice/engine/column"
+	"sluice/engine/spec"
+)
+
+// SourceColumn is one column that a source yields.
+type SourceColumn struct {
+	Name string        `json:"name" label:"Column" missing:"a column has no name"`
+	Type spec.TypeName `json:"type,omitempty" label:"Type"`
+	As   string        `json:"as,omitempty" label:"Output name"`
+}
+
+// PlanSource plans any component that reads a dataset. With no columns chosen it yields them all.
+func PlanSource(p *Planner, selection Selection, chosen []SourceColumn) Plan {
+	plan := Plan{Outputs: make([]Output, 1)}
+	var names []string
+	for _, c := range chosen {
+		names = append(names, c.Name)
+	}
+	dataset := p.Dataset(Request{Selection: selection, Expected: names, Complete: true})
+	if dataset == nil {
+		return plan
+	}
+	read := p.Shape(dataset).Columns
+	yielded := read
+	if len(chosen) > 0 {
+		read, yielded = chooseColumns(p, dataset.Label(), read, chosen)
+	}
+	plan.Summary = dataset.Label()
+	plan.Use = Use{dataset.Place(), Stream}
+	if yielded == nil {
+		return plan
+	}
+	p.Distinct("columns", yielded)
+	plan.Summary += " · " + english.Plural(len(yielded), "column", "")
+	plan.Outputs[0].Columns, plan.Rejected = yielded, dataset.RawColumns(yielded)
+	plan.OpenSource = func(ctx context.Context, env *Env) (Source, error) { return dataset.Read(ctx, env, read) }
+	return plan
+}
+
+// chooseColumns returns the chosen columns under their stored and their output
+// names, or nil if a type depends on what is not known.
+func chooseColumns(p *Planner, label string, stored column.Schema, chosen []SourceColumn) (read, yielded column.Schema) {
+	known := true
+	for _, c := range chosen {
+		t := c.Type.Type()
+		position := p.ColumnOf("columns", label, c.Name)
+		switch {
+		case position < 0:
+			known = known && c.Type != ""
+		case c.Type == "":
+			t = stored[position].Type
+		case !column.Convertible(stored[position].Type, t):
+			p.Errorf("columns", "%q is %s, which cannot be read as %s", c.Name, stored[position].Type, t)
+		}
+		yielded = append(yielded, column.Column{Name: cmp.Or(c.As, c.Name), Type: t})
+		if position >= 0 {
+			c.Name = stored[position].Name
+		}
+		read = append(read, column.Column{Name: c.Name, Type: t})
+	}
+	if !known {
+		return nil, nil
+	}
+	return read, yielded
+}

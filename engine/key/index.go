@@ -1,0 +1,172 @@
+package key
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+
+	"sluice/engine/column"
+)
+
+// Index maps keys to byte values. It holds no pointer per entry, so the garbage
+// collector never walks it, and it keeps each value beside its key, so a hit
+// costs two trips to memory. The zero Index is empty. Any number of goroutines
+// may read it while none writes.
+type Index struct {
+	// slots is an open-addressed table of hash<<32 | Entry, where 0 is free.
+	slots []uint64
+	count int
+	// chunks hold the entries: key length, value length, key, value.
+	chunks [][]byte
+	size   int64
+}
+
+// Entry is the place of a key and its value in an Index. Zero is no entry.
+type Entry uint32
+
+const (
+	entryAlignment = 4
+	entryHeader    = 8
+	offsetBits     = 18
+	chunkSize      = entryAlignment << offsetBits
+	maxChunks      = 1<<(32-offsetBits) - 1
+	firstSlots     = 64
+)
+
+// ErrFull is returned once an index holds about 16 GB.
+var ErrFull = errors.New("more than 16 GB of keys and values cannot be cached")
+
+// Len is the number of keys.
+func (x *Index) Len() int { return x.count }
+
+// Size is the bytes of memory in use.
+func (x *Index) Size() int64 { return x.size + 8*int64(len(x.slots)) }
+
+// Reset empties the index.
+func (x *Index) Reset() { *x = Index{} }
+
+func (x *Index) bytesAt(e Entry) []byte {
+	return x.chunks[e>>offsetBits-1][e&(1<<offsetBits-1)*entryAlignment:]
+}
+
+func (x *Index) keyAt(e Entry) []byte {
+	entry := x.bytesAt(e)
+	return entry[entryHeader:][:binary.LittleEndian.Uint32(entry)]
+}
+
+// Value returns an entry's value, which the caller must not change.
+func (x *Index) Value(e Entry) []byte {
+	entry := x.bytesAt(e)
+	return entry[entryHeader+int(binary.LittleEndian.Uint32(entry)):][:binary.LittleEndian.Uint32(entry[4:])]
+}
+
+// home is where the search for a hash starts. Using its high bits keeps the slots in order when the table grows.
+func (x *Index) home(hash uint32) int { return int(uint64(hash) * uint64(len(x.slots)) >> 32) }
+
+// slotOf returns the slot that holds the row's key, or the free one where it belongs.
+func (x *Index) slotOf(keys *Keys, row int) *uint64 {
+	hash, wanted := keys.hashes[row], keys.encoded.Bytes(row)
+	for i := x.home(hash); ; i = (i + 1) & (len(x.slots) - 1) {
+		if slot := x.slots[i]; slot == 0 || uint32(slot>>32) == hash && bytes.Equal(x.keyAt(Entry(slot)), wanted) {
+			return &x.slots[i]
+		}
+	}
+}
+
+// Find returns the entry for one key.
+func (x *Index) Find(keys *Keys, row int) Entry {
+	if x.count == 0 || keys.Void(row) {
+		return 0
+	}
+	return Entry(*x.slotOf(keys, row))
+}
+
+// FindTogether is how many keys are best looked up at once: enough for their
+// cache misses to overlap, and few enough for what they load to stay close.
+const FindTogether = 128
+
+// FindMany returns the entries for up to FindTogether keys from row start, in dst's memory.
+func (x *Index) FindMany(keys *Keys, start int, dst []Entry) []Entry {
+	dst = column.Resize(dst, min(FindTogether, keys.Len()-start))
+	x.warm(keys.hashes[start:][:len(dst)], dst)
+	for i := range dst {
+		dst[i] = x.Find(keys, start+i)
+	}
+	return dst
+}
+
+// warm loads the slots and entries that the hashes will need. Its loops are short
+// and their loads independent, so the processor runs the cache misses side by
+// side. What it leaves in scratch only keeps the compiler from dropping the loads.
+func (x *Index) warm(hashes []uint32, scratch []Entry) {
+	const fitsInCache = 256 << 10
+	if x.Size() < fitsInCache {
+		return
+	}
+	for i, hash := range hashes {
+		scratch[i] = Entry(x.slots[x.home(hash)])
+	}
+	mask := len(x.slots) - 1
+	for i, hash := range hashes {
+		at := x.home(hash)
+		for x.slots[at] != 0 && uint32(x.slots[at]>>32) != hash {
+			at = (at + 1) & mask
+		}
+		scratch[i] = max(Entry(x.slots[at]), 1<<offsetBits)
+	}
+	for i, e := range scratch {
+		entry := x.bytesAt(e)
+		scratch[i] = Entry(entry[0] + entry[min(len(entry)-1, 40)])
+	}
+}
+
+// Put makes value the value of the row's key, which must not be void.
+func (x *Index) Put(keys *Keys, row int, value []byte) error {
+	if 2*x.count >= len(x.slots) {
+		x.grow()
+	}
+	entry, err := x.store(keys.encoded.Bytes(row), value)
+	if err != nil {
+		return err
+	}
+	slot := x.slotOf(keys, row)
+	if *slot == 0 {
+		x.count++
+	}
+	*slot = uint64(keys.hashes[row])<<32 | uint64(entry)
+	return nil
+}
+
+func (x *Index) store(key, value []byte) (Entry, error) {
+	size := (entryHeader + len(key) + len(value) + entryAlignment - 1) &^ (entryAlignment - 1)
+	last := len(x.chunks) - 1
+	if last < 0 || len(x.chunks[last])+size > chunkSize {
+		if last++; last == maxChunks {
+			return 0, ErrFull
+		}
+		// The first chunk starts empty and grows, which keeps small indexes small.
+		x.chunks = append(x.chunks, make([]byte, 0, min(last, 1)*chunkSize))
+	}
+	chunk := x.chunks[last]
+	start := len(chunk)
+	chunk = binary.LittleEndian.AppendUint64(chunk, uint64(len(key))|uint64(len(value))<<32)
+	chunk = append(append(chunk, key...), value...)
+	x.chunks[last] = append(chunk, make([]byte, start+size-len(chunk))...)
+	x.size += int64(size)
+	return Entry((last+1)<<offsetBits | start/entryAlignment), nil
+}
+
+func (x *Index) grow() {
+	old := x.slots
+	x.slots = make([]uint64, max(2*len(old), firstSlots))
+	for _, slot := range old {
+		if slot == 0 {
+			continue
+		}
+		i := x.home(uint32(slot >> 32))
+		for x.slots[i] != 0 {
+			i = (i + 1) & (len(x.slots) - 1)
+		}
+		x.slots[i] = slot
+	}
+}

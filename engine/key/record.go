@@ -1,0 +1,48 @@
+package key
+
+import (
+	"encoding/binary"
+
+	"sluice/engine/column"
+)
+
+// AppendRecord packs one row of some vectors into bytes, as an Index stores
+// values. Two records are equal exactly when their rows are.
+func AppendRecord(dst []byte, vectors []*column.Vector, row int) []byte {
+	for _, v := range vectors {
+		switch {
+		case v.IsNull(row):
+			dst = append(dst, 0)
+		case v.Type.Variable():
+			value := v.Bytes(row)
+			dst = append(binary.AppendUvarint(dst, uint64(len(value))+1), value...)
+		default:
+			dst = binary.LittleEndian.AppendUint64(append(dst, 1), uint64(v.Words[row]))
+			if v.Type.Wide() {
+				dst = binary.LittleEndian.AppendUint64(dst, uint64(v.Highs[row]))
+			}
+		}
+	}
+	return dst
+}
+
+// ReadRecord appends a record's row to vectors of the types it was packed from.
+func ReadRecord(record []byte, vectors []*column.Vector) {
+	for _, v := range vectors {
+		head, width := binary.Uvarint(record)
+		record = record[width:]
+		switch {
+		case head == 0:
+			v.AppendNull()
+		case v.Type.Variable():
+			v.AppendBytes(record[:head-1])
+			record = record[head-1:]
+		case v.Type.Wide():
+			v.AppendWords(int64(binary.LittleEndian.Uint64(record)), int64(binary.LittleEndian.Uint64(record[8:])))
+			record = record[16:]
+		default:
+			v.AppendWords(int64(binary.LittleEndian.Uint64(record)), 0)
+			record = record[8:]
+		}
+	}
+}

@@ -1,0 +1,26 @@
+package engine
+
+import (
+	"sluice/engine/connect/flatfile"
+	"sluice/engine/connect/sqldb"
+	"sluice/engine/connect/sqlite"
+	"sluice/engine/flow"
+	"sluice/engine/lookup"
+	"sluice/engine/transform"
+)
+
+// Kinds lists every kind of component and connection, in the order the designer offers them.
+var Kinds = flow.Kinds{
+	Components: []*flow.Kind{
+		sqldb.SourceKind,
+		flatfile.SourceKind,
+		lookup.Kind,
+		transform.RowSampling,
+		sqldb.DestinationKind,
+		flatfile.DestinationKind,
+	},
+	Connections: []*flow.ConnectionKind{
+		sqlite.ConnectionKind,
+		flatfile.ConnectionKind,
+	},
+}

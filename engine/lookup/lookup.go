@@ -1,0 +1,195 @@
+// Package lookup is the Lookup component. Whatever the cache mode, reference
+// rows go into the same index and input rows through the same probe, so the
+// mode changes only when the reference is read.
+package lookup
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"sluice/engine/column"
+	"sluice/engine/flow"
+	"sluice/engine/key"
+	"sluice/engine/spec"
+)
+
+// Settings configures a Lookup.
+type Settings struct {
+	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"rows" missing:"choose the connection that holds the reference"`
+	flow.Selection
+	Cache          string     `json:"cache,omitempty" label:"Cache mode" default:"auto" choices:"auto=Automatic|full=Full cache: read the whole reference first|partial=Partial cache: fetch keys as they come, and remember them|none=No cache: fetch keys as they come" help:"The mode changes only time and memory, never which rows match."`
+	CacheMB        spec.Count `json:"cacheMB,omitempty" label:"Partial cache size (MB)" default:"64" help:"When it is full, the keys unused for longest are forgotten."`
+	RememberMisses spec.Bool  `json:"rememberMisses,omitempty" label:"Remember keys that have no match" default:"true" help:"The partial cache then asks only once for a key that is absent."`
+	Keys           []Key      `json:"keys,omitempty"`
+	Returns        []Return   `json:"returns,omitempty"`
+	NoMatch        string     `json:"noMatch,omitempty" label:"Rows with no match" default:"fail" choices:"fail=Fail the data flow|redirect=Redirect to the no match output|ignore=Pass on with NULL in the returned columns|error=Redirect to the error output"`
+	flow.ErrorHandling
+}
+
+// Key joins one input column to one reference column.
+type Key struct {
+	Input      spec.InputColumn `json:"input" label:"Input column" missing:"a key has no input column"`
+	Reference  string           `json:"reference" label:"Reference column" missing:"a key has no reference column"`
+	IgnoreCase spec.Bool        `json:"ignoreCase,omitempty" label:"Ignore case"`
+	Trim       spec.Bool        `json:"trim,omitempty" label:"Trim spaces"`
+}
+
+// Return is a reference column that matched rows gain.
+type Return struct {
+	Reference string `json:"reference" label:"Reference column" missing:"a returned column names no reference column"`
+	// As names the new column, and defaults to Reference.
+	As string `json:"as,omitempty" label:"Output name"`
+	// Replace names an input column that takes the value instead.
+	Replace spec.InputColumn `json:"replace,omitempty" label:"Replaced column"`
+}
+
+// The cache modes.
+const (
+	Auto    = "auto"
+	Full    = "full"
+	Partial = "partial"
+	None    = "none"
+)
+
+// toErrorOutput is the noMatch choice that is not also an onError choice.
+const toErrorOutput = "error"
+
+// The ports, and their positions.
+var (
+	MatchPort   = flow.Port{Name: "match", Label: "Match"}
+	NoMatchPort = flow.Port{Name: "no-match", Label: "No match"}
+)
+
+const (
+	matchOutput = iota
+	noMatchOutput
+)
+
+// Kind is the Lookup.
+var Kind = flow.Define(flow.Kind{
+	Kind: spec.Kind{
+		Name: "lookup", Title: "Lookup", Icon: "lookup",
+		Help:    "Finds each row's key in a table, query or file, and adds columns from the row it finds.",
+		Aliases: []string{"join", "match", "vlookup", "reference"},
+	},
+	Role:    flow.Transforms,
+	Outputs: []flow.Port{MatchPort, NoMatchPort, flow.ErrorPort},
+	Wire: func(settings any, output string) {
+		if output == NoMatchPort.Name {
+			settings.(*Settings).NoMatch = flow.Redirect
+		}
+	},
+}, planLookup)
+
+// plan is a Lookup resolved against its input and reference.
+type plan struct {
+	settings *Settings
+	dataset  flow.Dataset
+	input    column.Schema
+	// inputKeys has the input column of each key, and rules how it compares.
+	inputKeys []int
+	rules     []key.Rule
+	// read is what is read from the reference: the keys, then the returned columns.
+	read column.Schema
+	// places has the position in the match output of each returned column.
+	places  []int
+	matched column.Schema
+}
+
+func (l *plan) returned() column.Schema { return l.read[len(l.rules):] }
+
+func planLookup(p *flow.Planner, s *Settings) flow.Plan {
+	result := flow.Plan{Outputs: []flow.Output{{}, {Columns: p.Input}}, Redirects: s.NoMatch == toErrorOutput}
+	if s.NoMatch == flow.Redirect {
+		result.Outputs[noMatchOutput].Aside = "rows with no match"
+	} else {
+		result.Outputs[noMatchOutput].Idle = "rows with no match are not redirected to it"
+	}
+	var expected []string
+	for _, k := range s.Keys {
+		expected = append(expected, k.Reference)
+	}
+	for _, r := range s.Returns {
+		expected = append(expected, r.Reference)
+	}
+	l := &plan{settings: s, input: p.Input, dataset: p.Dataset(flow.Request{Selection: s.Selection, Expected: expected})}
+	if l.dataset == nil {
+		return result
+	}
+	reference := p.Shape(l.dataset).Columns
+	l.planKeys(p, reference)
+	l.planReturns(p, reference)
+	result.Summary = l.dataset.Label() + " · " + map[string]string{Auto: "auto", Full: "full", Partial: "partial", None: "no"}[s.Cache] + " cache"
+	result.Outputs[matchOutput].Columns = l.matched
+	result.Use = flow.Use{Place: l.dataset.Place(), Access: flow.Preload}
+	if l.fetchesKeys() {
+		result.Use.Access = flow.Query
+	}
+	result.OpenStep = l.open
+	return result
+}
+
+func (l *plan) fetchesKeys() bool { return l.settings.Cache == Partial || l.settings.Cache == None }
+
+func (l *plan) planKeys(p *flow.Planner, reference column.Schema) {
+	if len(l.settings.Keys) == 0 {
+		p.Errorf("keys", "join at least one input column to a reference column")
+	}
+	for _, k := range l.settings.Keys {
+		mine, theirs := p.InputColumn("keys", k.Input), p.ColumnOf("keys", l.dataset.Label(), k.Reference)
+		if mine < 0 || theirs < 0 {
+			continue
+		}
+		common, ok := key.CommonType(l.input[mine].Type, reference[theirs].Type)
+		if !ok {
+			p.Errorf("keys", "%s is %s and %s is %s, so they can never be equal", k.Input, l.input[mine].Type, k.Reference, reference[theirs].Type)
+		}
+		isText := common.Kind == column.Text
+		l.inputKeys = append(l.inputKeys, mine)
+		l.rules = append(l.rules, key.Rule{Type: common, IgnoreCase: isText && k.IgnoreCase.On(), Trim: isText && k.Trim.On()})
+		l.read = append(l.read, column.Column{Name: reference[theirs].Name, Type: common})
+	}
+}
+
+func (l *plan) planReturns(p *flow.Planner, reference column.Schema) {
+	matched, known := slices.Clone(l.input), l.input != nil
+	for _, r := range l.settings.Returns {
+		theirs, place := p.ColumnOf("returns", l.dataset.Label(), r.Reference), len(matched)
+		if r.Replace != "" {
+			place = p.InputColumn("returns", r.Replace)
+		}
+		switch {
+		case r.Replace != "" && r.As != "":
+			p.Errorf("returns", "%s cannot both replace %s and be added as %s; choose one", r.Reference, r.Replace, r.As)
+		case place >= 0 && slices.Contains(l.places, place):
+			p.Errorf("returns", "two returned columns replace %s", r.Replace)
+		}
+		if theirs < 0 || place < 0 {
+			known = false
+			continue
+		}
+		if r.Replace == "" {
+			matched = append(matched, column.Column{Name: cmp.Or(r.As, r.Reference)})
+		}
+		matched[place].Type = reference[theirs].Type
+		l.read, l.places = append(l.read, reference[theirs]), append(l.places, place)
+	}
+	p.Distinct("returns", matched)
+	if known {
+		l.matched = matched
+	}
+}
+
+func (l *plan) open(ctx context.Context, env *flow.Env) (flow.Step, error) {
+	if l.fetchesKeys() {
+		step, declined, err := l.openFetching(ctx, env)
+		if declined == "" {
+			return step, err
+		}
+		env.Logf("reads all of %s once, because %s", l.dataset.Label(), declined)
+	} else if l.settings.Cache == Auto {
+		env.Logf("uses a full cache")
+	}
+	return l.openFull(ctx, env)
+}

@@ -1,0 +1,69 @@
+package spec
+
+import (
+	"context"
+	"errors"
+
+	"sluice/engine/column"
+)
+
+// Shape is the columns of a table, query or file.
+type Shape struct {
+	Columns column.Schema `json:"columns"`
+	// Traits has an entry per column of a table, and is empty otherwise.
+	Traits []Traits `json:"traits,omitempty"`
+}
+
+// Traits is what a table says about a column, beyond its type.
+type Traits struct {
+	// Required columns refuse NULL and have no default.
+	Required bool `json:"required,omitempty"`
+	// Computed columns cannot be written.
+	Computed bool `json:"computed,omitempty"`
+	// Untyped columns store values of any type as they come.
+	Untyped bool `json:"untyped,omitempty"`
+	// Key columns make up the primary key.
+	Key bool `json:"key,omitempty"`
+}
+
+// Subject is something that a catalog can be asked about.
+type Subject interface {
+	// Place identifies the file or database that holds the subject.
+	Place() string
+	// Key is equal for two subjects only if they have the same shape.
+	Key() string
+	// Describe reads the shape, changing nothing.
+	Describe(ctx context.Context) (Shape, error)
+}
+
+// ErrUnknown is a catalog's answer when it has not looked yet.
+var ErrUnknown = errors.New("not looked up yet")
+
+// Catalog is planning's only view of the world outside the project.
+type Catalog interface {
+	Shape(subject Subject) (Shape, error)
+}
+
+// CatalogFunc makes a function a Catalog.
+type CatalogFunc func(Subject) (Shape, error)
+
+// Shape implements Catalog.
+func (f CatalogFunc) Shape(subject Subject) (Shape, error) { return f(subject) }
+
+// LiveCatalog returns a catalog that describes each subject when it is first
+// asked about it. It is for one goroutine.
+func LiveCatalog(ctx context.Context) Catalog {
+	type answer struct {
+		shape Shape
+		err   error
+	}
+	answers := map[string]answer{}
+	return CatalogFunc(func(subject Subject) (Shape, error) {
+		a, asked := answers[subject.Key()]
+		if !asked {
+			a.shape, a.err = subject.Describe(ctx)
+			answers[subject.Key()] = a
+		}
+		return a.shape, a.err
+	})
+}

@@ -1,0 +1,51 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+)
+
+// Severity says whether a problem stops a run.
+type Severity string
+
+// The severities.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Problem is a fault or a doubt, and its place. Parts of the place that do not apply are empty.
+type Problem struct {
+	Severity   Severity `json:"severity,omitempty"`
+	Package    string   `json:"package,omitempty"`
+	Task       string   `json:"task"`
+	Component  string   `json:"component"`
+	Connection string   `json:"connection,omitempty"`
+	// Field is the key of the setting to change.
+	Field   string `json:"field,omitempty"`
+	Message string `json:"message"`
+}
+
+// Place returns where the problem is, as in "Load customers › Find country".
+func (p Problem) Place() string {
+	if p.Connection != "" {
+		return "Connection " + p.Connection
+	}
+	parts := slices.DeleteFunc([]string{p.Task, p.Component}, func(s string) bool { return s == "" })
+	if len(parts) == 0 {
+		return p.Package
+	}
+	return strings.Join(parts, " › ")
+}
+
+func (p Problem) String() string {
+	if place := p.Place(); place != "" {
+		return place + ": " + p.Message
+	}
+	return p.Message
+}
+
+// HasErrors reports whether any of the problems stops a run.
+func HasErrors(problems []Problem) bool {
+	return slices.ContainsFunc(problems, func(p Problem) bool { return p.Severity == Error })
+}

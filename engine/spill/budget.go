@@ -1,0 +1,58 @@
+// Package spill keeps rows that must wait: in memory while a run's budget
+// lasts, and after that in Arrow IPC files in a private folder.
+package spill
+
+import (
+	"fmt"
+	"os"
+	"sync"
+)
+
+// DefaultBudget is the bytes that a run may keep in memory unless told otherwise.
+const DefaultBudget = 512 << 20
+
+// Budget is the memory that a run may fill with waiting rows, and the folder for the rest.
+type Budget struct {
+	mu     sync.Mutex
+	free   int64
+	folder string
+}
+
+// NewBudget returns a budget of so many bytes. The caller must Close it.
+func NewBudget(bytes int64) *Budget { return &Budget{free: bytes} }
+
+func (b *Budget) reserve(bytes int64) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if bytes > b.free {
+		return false
+	}
+	b.free -= bytes
+	return true
+}
+
+func (b *Budget) release(bytes int64) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.free += bytes
+}
+
+func (b *Budget) createFile() (*os.File, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.folder == "" {
+		folder, err := os.MkdirTemp("", "sluice-")
+		if err != nil {
+			return nil, fmt.Errorf("cannot make a folder for rows that outgrow memory: %w", err)
+		}
+		b.folder = folder
+	}
+	return os.CreateTemp(b.folder, "*.arrows")
+}
+
+// Close removes the folder and all in it.
+func (b *Budget) Close() {
+	if b.folder != "" {
+		_ = os.RemoveAll(b.folder)
+	}
+}
