@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+
+	"github.com/dustin/go-humanize/english"
+
+	"sluice/engine/spec"
+)
+
+func (c console) check(ctx context.Context, args []string) int {
+	document, err := loadProject(c.flags("check"), args)
+	if err != nil {
+		return c.refuse(err)
+	}
+	problems := document.Check(spec.LiveCatalog(ctx)).Problems
+	if ctx.Err() != nil {
+		return exitStopped
+	}
+	errors := 0
+	for _, problem := range problems {
+		if len(document.Project.Packages) > 1 && problem.Task != "" {
+			problem.Task = problem.Package + " › " + problem.Task
+		}
+		if writeProblem(c.out, problem); problem.Severity == spec.Error {
+			errors++
+		}
+	}
+	if len(problems) == 0 {
+		write(c.out, "No problems.\n")
+	} else {
+		write(c.out, "%s, %s.\n", english.Plural(errors, "error", ""), english.Plural(len(problems)-errors, "warning", ""))
+	}
+	if errors > 0 {
+		return exitInvalid
+	}
+	return exitSucceeded
+}

@@ -1,0 +1,116 @@
+// Command sluice checks and runs Sluice projects. It links no GUI library.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"sluice/engine"
+	"sluice/project"
+)
+
+// The exit statuses.
+const (
+	exitSucceeded = 0
+	exitFailed    = 1
+	exitInvalid   = 2
+	exitStopped   = 130
+)
+
+const usage = `Usage:
+  sluice run PROJECT [--package NAME] [--param NAME=VALUE]... [--memory SIZE] [--report FILE]
+  sluice check PROJECT [--param NAME=VALUE]...
+  sluice sample [NAME DIR]
+  sluice --version
+
+run     runs a package and prints the rows on every path
+check   lists the project's problems, changing nothing
+sample  lists the samples, or sets one up in DIR
+
+Exit status: 0 succeeded, 1 failed, 2 bad call or invalid project, 130 stopped.
+`
+
+// console is where a command talks to its user.
+type console struct {
+	out, err io.Writer
+	// width is that of the terminal which err is, or 0 if it is none.
+	width int
+}
+
+func main() {
+	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// The first signal rolls back; a second ends the program at once.
+	context.AfterFunc(ctx, restore)
+	width, _, _ := term.GetSize(int(os.Stderr.Fd()))
+	os.Exit(console{os.Stdout, os.Stderr, width}.main(ctx, os.Args[1:]))
+}
+
+func (c console) main(ctx context.Context, args []string) int {
+	if len(args) == 0 {
+		write(c.err, "%s", usage)
+		return exitInvalid
+	}
+	switch args[0] {
+	case "run":
+		return c.run(ctx, args[1:])
+	case "check":
+		return c.check(ctx, args[1:])
+	case "sample":
+		return c.sample(ctx, args[1:])
+	case "--version", "version":
+		write(c.out, "sluice %s\n", engine.Version)
+		return exitSucceeded
+	case "--help", "-h", "help":
+		write(c.out, "%s", usage)
+		return exitSucceeded
+	}
+	return c.refuse(fmt.Errorf("there is no command %q%s", args[0], project.Suggest(args[0], []string{"run", "check", "sample"})))
+}
+
+// refuse reports a bad call or an invalid project.
+func (c console) refuse(err error) int {
+	if errors.Is(err, pflag.ErrHelp) {
+		return exitSucceeded
+	}
+	write(c.err, "sluice: %s\n", err)
+	return exitInvalid
+}
+
+// flags returns the flags of a command, which prints its help on standard output.
+func (c console) flags(command string) *pflag.FlagSet {
+	flags := pflag.NewFlagSet(command, pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.Usage = func() { write(c.out, "%s\n%s", usage, flags.FlagUsages()) }
+	return flags
+}
+
+// loadProject parses the arguments of a command that takes a project and --param.
+func loadProject(flags *pflag.FlagSet, args []string) (engine.Document, error) {
+	params := flags.StringArray("param", nil, "give a parameter its value, as `NAME=VALUE`")
+	if err := flags.Parse(args); err != nil {
+		return engine.Document{}, err
+	}
+	if flags.NArg() != 1 {
+		return engine.Document{}, fmt.Errorf("%s takes one project file; see sluice --help", flags.Name())
+	}
+	arguments := map[string]string{}
+	for _, param := range *params {
+		name, value, ok := strings.Cut(param, "=")
+		if !ok {
+			return engine.Document{}, fmt.Errorf("--param %q must be NAME=VALUE", param)
+		}
+		arguments[name] = value
+	}
+	document, err := engine.Load(flags.Arg(0))
+	document.Arguments = arguments
+	return document, err
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/pflag"
+
+	"sluice/engine"
+	"sluice/engine/control"
+	"sluice/engine/flow"
+	"sluice/project/atomicfile"
+)
+
+func (c console) run(ctx context.Context, args []string) int {
+	flags := c.flags("run")
+	var options engine.Options
+	flags.StringVar(&options.Package, "package", "", "run the package with this `NAME`")
+	memory := flags.String("memory", "512MiB", "keep at most this `SIZE` of waiting rows in memory, and the rest on disk")
+	reportPath := flags.String("report", "", "write the outcome as JSON to `FILE`")
+	document, err := loadProject(flags, args)
+	if errors.Is(err, pflag.ErrHelp) {
+		return exitSucceeded
+	}
+	// Creating the report first finds a bad path before any rows are loaded.
+	var reportFile *atomicfile.File
+	if *reportPath != "" {
+		var createErr error
+		if reportFile, createErr = atomicfile.Create(*reportPath); createErr != nil {
+			return c.refuse(createErr)
+		}
+		defer reportFile.Discard()
+	}
+	if err == nil {
+		options.Memory, err = parseSize(*memory)
+	}
+	var run *control.Run
+	if err == nil {
+		run, err = document.Start(ctx, options)
+	}
+	var report *control.Report
+	if err == nil {
+		report = c.follow(run)
+		writeReport(c.out, report)
+	} else {
+		c.refuse(err)
+		report = control.Refusal(err)
+	}
+	if reportFile != nil {
+		// A scheduler that saw a failure here would load the same rows again, so the status stays the run's.
+		if err := saveReport(reportFile, report); err != nil {
+			write(c.err, "sluice: %s\n", err)
+		}
+	}
+	return exitStatus(report)
+}
+
+func parseSize(text string) (int64, error) {
+	size, err := humanize.ParseBytes(text)
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return 0, fmt.Errorf("--memory %q must be a size such as 256MB or 2GB", text)
+	}
+	return int64(size), nil
+}
+
+func exitStatus(report *control.Report) int {
+	switch {
+	case report.Refused:
+		return exitInvalid
+	case report.Status == flow.Stopped:
+		return exitStopped
+	case report.Status == flow.Failed:
+		return exitFailed
+	}
+	return exitSucceeded
+}
+
+// follow prints the run's log as it grows, under it a progress line on a terminal, and returns the final report.
+func (c console) follow(run *control.Run) *control.Report {
+	ticker := time.NewTicker(200 * time.Millisecond)
+	defer ticker.Stop()
+	for printed, shown := 0, false; ; {
+		select {
+		case <-ticker.C:
+		case <-run.Done():
+		}
+		report := run.Report()
+		if shown {
+			_, _ = fmt.Fprint(c.err, "\r\x1b[K")
+		}
+		for ; printed < len(report.Log); printed++ {
+			writeProblem(c.err, report.Log[printed].Problem)
+		}
+		if report.Status != flow.Running {
+			return report
+		}
+		if shown = c.width > 0; shown {
+			write(c.err, "%.*s", c.width-1, report.Summary())
+		}
+	}
+}
+
+func saveReport(file *atomicfile.File, report *control.Report) error {
+	encoder := json.NewEncoder(file)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(report); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	return file.Commit()
+}
