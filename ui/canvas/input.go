@@ -140,6 +140,8 @@ func (c *Canvas) TypedKey(event *fyne.KeyEvent) {
 	case key == fyne.KeyEscape:
 		c.board.Cancel()
 		c.Refresh()
+	case key == fyne.KeyF5 && c.OnRunKey != nil:
+		c.OnRunKey()
 	case selected.IsEmpty() || c.board.Dragging():
 	case (key == fyne.KeyDelete || key == fyne.KeyBackspace) && c.OnDelete != nil:
 		c.OnDelete(selected)

@@ -173,6 +173,14 @@ func (d *Dialog) depth() int {
 
 func (d *Dialog) isTop() bool { return d.canvas.Overlays().Top() == d.frame }
 
+// DialogOpen reports whether any dialog is open in the window.
+func DialogOpen(window fyne.Window) bool {
+	return slices.ContainsFunc(window.Canvas().Overlays().List(), func(overlay fyne.CanvasObject) bool {
+		_, isDialog := overlay.(*dialogFrame)
+		return isDialog
+	})
+}
+
 // PassKey hands a key that a focused widget has no use for to the dialog around it, if there
 // is one: Escape cancels, and Enter presses the default button.
 func PassKey(from fyne.CanvasObject, event *fyne.KeyEvent) {

@@ -1,0 +1,139 @@
+// Package ui puts the designer's window together: its menus, toolbar, panels and
+// canvas. The state behind them is in ui/workspace, and the dialogs in ui/editor.
+package ui
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+
+	"sluice/assets"
+	"sluice/ui/canvas"
+	"sluice/ui/editor"
+	"sluice/ui/kit"
+	"sluice/ui/workspace"
+)
+
+// Environment is what the designer takes from the system around it.
+type Environment struct {
+	Background workspace.Runner
+	// Folder is where a new project's relative paths start.
+	Folder string
+	// CacheFolder keeps what is known of tables and files, and SamplesFolder the samples that were opened.
+	CacheFolder, SamplesFolder string
+}
+
+// Designer is the main window.
+type Designer struct {
+	app         fyne.App
+	window      fyne.Window
+	environment Environment
+	workspace   *workspace.Workspace
+
+	menus       *menus
+	toolbar     *toolbar
+	toolbox     *kit.Toolbox
+	connections *connectionList
+	tabs        *kit.Tabs
+	canvas      *canvas.Canvas
+	panel       *panel
+
+	// board is what the canvas shows, and shown the view it was made for.
+	board board
+	shown workspace.View
+	// afterRun, if set, is called once the run has ended.
+	afterRun func()
+}
+
+// New returns the designer with an empty project, in a window that is not yet shown.
+func New(app fyne.App, environment Environment) *Designer {
+	d := &Designer{app: app, environment: environment, canvas: canvas.New(), tabs: kit.NewTabs("")}
+	d.applyTheme()
+	d.window = app.NewWindow("Sluice")
+	d.workspace = workspace.New(environment.Background, environment.Folder, environment.CacheFolder)
+	layer := kit.NewLayer()
+	d.toolbox = kit.NewToolbox(layer, nil)
+	d.toolbar, d.connections, d.panel, d.menus = newToolbar(d), newConnectionList(d), newPanel(d), newMenus(d)
+	d.bindCanvas()
+
+	const sideWidth, bottomHeight = 216, 250
+	side := kit.NewSplit(kit.Bottom, d.connections.content, bottomHeight, d.toolbox)
+	middle := kit.NewSplit(kit.Bottom, d.panel.content, bottomHeight, kit.Dock(kit.Top, d.tabs, d.canvas))
+	d.window.SetContent(container.NewStack(kit.Dock(kit.Top, d.toolbar.content, kit.NewSplit(kit.Left, side, sideWidth, middle)), layer))
+	d.window.SetPadded(false)
+	d.window.SetIcon(assets.AppIcon())
+	d.window.SetMaster()
+	d.window.SetCloseIntercept(d.quit)
+	d.window.Resize(fyne.NewSize(1280, 760))
+
+	d.workspace.OnChange = d.refresh
+	d.refresh()
+	return d
+}
+
+// Window is the designer's window.
+func (d *Designer) Window() fyne.Window { return d.window }
+
+// refresh brings the whole window up to date with the workspace. It is called on every tick of a run.
+func (d *Designer) refresh() {
+	w := d.workspace
+	turned := d.board == nil || d.shown != w.View()
+	if turned {
+		d.board, d.shown = flowBoard{d}, w.View()
+		d.toolbox.SetGroups(d.board.tools())
+		d.canvas.SetHint(d.board.hint())
+		d.tabs.SetTitle(0, "Data Flow: "+d.shown.Task)
+	}
+	if d.canvas.SetDiagram(d.diagram()); turned {
+		d.canvas.Fit()
+	}
+	title := w.Title() + " — Sluice"
+	if w.Modified() {
+		title = "• " + title
+	}
+	if title != d.window.Title() {
+		d.window.SetTitle(title)
+	}
+	d.toolbar.refresh()
+	d.connections.refresh()
+	d.panel.refresh()
+	if then := d.afterRun; then != nil && !w.Running() {
+		d.afterRun = nil
+		then()
+	}
+}
+
+// check looks at the project's tables and files again, and shows what is wrong.
+func (d *Designer) check() {
+	d.panel.show(problemsTabIndex)
+	d.workspace.Catalog.Refresh()
+}
+
+func (d *Designer) start() {
+	if !d.workspace.Running() {
+		d.afterRun = d.panel.showOutcome
+		d.workspace.Start()
+	}
+}
+
+func (d *Designer) showError(title string, err error) {
+	kit.ShowMessage(d.window, kit.Error, title, editor.Sentence(err.Error()))
+}
+
+// The values of the theme preference. Any other follows the system.
+const (
+	themePreference = "theme"
+	lightTheme      = "light"
+	darkTheme       = "dark"
+)
+
+func (d *Designer) applyTheme() {
+	chosen := assets.NewTheme()
+	switch d.app.Preferences().String(themePreference) {
+	case lightTheme:
+		chosen = assets.NewForcedTheme(theme.VariantLight)
+	case darkTheme:
+		chosen = assets.NewForcedTheme(theme.VariantDark)
+	}
+	d.app.Settings().SetTheme(chosen)
+}

@@ -1,0 +1,186 @@
+package editor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/assets"
+	"sluice/engine"
+	"sluice/engine/connect/flatfile"
+	"sluice/engine/connect/sqldb"
+	"sluice/engine/flow"
+	"sluice/engine/lookup"
+	"sluice/engine/spec"
+	"sluice/project"
+	"sluice/ui/kit"
+	"sluice/ui/workspace"
+)
+
+// componentEditor is what the editors of all components have in common.
+type componentEditor struct {
+	*session
+	// name is the component's name in the draft, and newName what it is to become.
+	name, newName string
+	kind          *flow.Kind
+	settings      any
+	// node is the component as last planned.
+	node *flow.Node
+	// refreshers bring the pages up to date with node.
+	refreshers []func()
+	// pageOf has the page that holds each setting, by key.
+	pageOf map[string]int
+	// objection, if set, may give a reason not to accept the settings.
+	objection func() string
+}
+
+// RoleColor is the colour of the icons of components in a role.
+func RoleColor(role flow.Role) fyne.ThemeColorName {
+	return [...]fyne.ThemeColorName{assets.ColorSource, assets.ColorTransform, assets.ColorDestination}[role]
+}
+
+// EditComponent opens the editor of a component in the current data flow, at
+// the page with the setting whose key is field, if there is one.
+func EditComponent(window fyne.Window, w *workspace.Workspace, name, field string) {
+	draft := w.Draft()
+	component := draft.Task().Component(name)
+	kind, err := engine.Kinds.Component(component.Kind)
+	var settings any
+	if err == nil {
+		settings, err = kind.Decode(component.Settings)
+	}
+	if err != nil {
+		showUnreadable(window, name, err)
+		return
+	}
+	e := &componentEditor{
+		session: newSession(window, draft, kind.Title+": "+name, kind.Icon, RoleColor(kind.Role)),
+		name:    name, newName: name, kind: kind, settings: settings, pageOf: map[string]int{},
+	}
+	e.catalog().Refresh()
+	e.replan()
+	e.addPages()
+	e.addErrorPage()
+	e.onClose = append(e.onClose, e.catalog().Subscribe(e.replan))
+	e.dialog.OnPage = func(int) { e.replan() }
+	e.dialog.SetOKCancel("OK", e.accept)
+	e.dialog.ShowPage(e.pageOf[field])
+	e.dialog.Show()
+}
+
+// showUnreadable refuses to edit settings that an editor would lose part of.
+func showUnreadable(window fyne.Window, name string, err error) {
+	kit.ShowMessage(window, kit.Error, "Cannot edit "+name, Sentence(err.Error())+" Mend that in the project file, or delete it and add another.")
+}
+
+// addPages gives the kinds that deserve it an editor of their own, and the others a form.
+func (e *componentEditor) addPages() {
+	switch s := e.settings.(type) {
+	case *lookup.Settings:
+		e.addLookupPages(s)
+	case *flatfile.SourceSettings:
+		e.addSourcePages(nil, &s.Columns)
+	case *sqldb.SourceSettings:
+		e.addSourcePages(&s.Selection, &s.Columns)
+	case *flatfile.DestinationSettings:
+		e.addFileDestinationPages(s)
+	case *sqldb.DestinationSettings:
+		e.addTableDestinationPages(s)
+	default:
+		rows := []fyne.CanvasObject{kit.NewHint(e.kind.Help), e.nameRow()}
+		for _, field := range spec.Fields(s) {
+			if field.Key != errorSetting {
+				rows = append(rows, fieldRow(field, e.changed))
+			}
+		}
+		e.addPage("General", kit.VBox(gap, rows...))
+		e.dialog.Size = fyne.NewSize(720, 420)
+	}
+}
+
+func (e *componentEditor) addPage(title string, content fyne.CanvasObject, keys ...string) {
+	for _, key := range keys {
+		e.pageOf[key] = len(e.dialog.Pages)
+	}
+	e.dialog.Pages = append(e.dialog.Pages, kit.Page{Title: title, Content: content})
+}
+
+func (e *componentEditor) onRefresh(refresh func()) { e.refreshers = append(e.refreshers, refresh) }
+
+func (e *componentEditor) field(key string) spec.Field { return spec.FieldOf(e.settings, key) }
+
+func (e *componentEditor) nameRow() fyne.CanvasObject {
+	return labelled("Name", newEntry(e.newName, func(text string) { e.newName = strings.TrimSpace(text) }), "")
+}
+
+// changed follows a change to a plain setting, which costs no I/O to plan even in mid-typing.
+func (e *componentEditor) changed(bool) { e.replan() }
+
+// replan puts the settings into the draft, plans it, and shows the outcome.
+func (e *componentEditor) replan() {
+	e.draft.Task().Component(e.name).Settings = spec.Encode(e.settings)
+	graph := e.draft.Graph()
+	e.node = graph.Node(e.name)
+	e.showFirst(slices.DeleteFunc(graph.Problems, func(p spec.Problem) bool { return p.Component != e.name }))
+	for _, refresh := range e.refreshers {
+		refresh()
+	}
+}
+
+func (e *componentEditor) accept() {
+	e.replan()
+	objection := ""
+	if err := workspace.CheckName(e.newName, e.name, project.Names(e.draft.Task().Components)); err != nil {
+		objection = err.Error()
+	} else if e.objection != nil {
+		objection = e.objection()
+	}
+	if objection != "" {
+		e.dialog.SetMessage(kit.Error, Sentence(objection))
+		return
+	}
+	e.close()
+	e.draft.RenameComponent(e.name, e.newName)
+	e.draft.Commit()
+}
+
+// inputTitle names the component's input, for the head of a list.
+func (e *componentEditor) inputTitle() string {
+	if path := e.draft.Task().PathInto(e.name); path != nil {
+		return "Input: " + path.From
+	}
+	return "Input"
+}
+
+const errorSetting = "onError"
+
+func (e *componentEditor) addErrorPage() {
+	if _, handles := e.settings.(flow.HandlesErrors); !handles {
+		return
+	}
+	rows := []fyne.CanvasObject{
+		kit.NewHint("A row error is a value that does not fit its type, or a row that cannot be read, matched or stored. " +
+			"Redirected rows gain the columns ErrorCode, ErrorMessage, ErrorComponent, ErrorColumn and ErrorOrigin."),
+		radioRow(e.field(errorSetting), e.changed),
+		e.discardRow(flow.ErrorPort),
+	}
+	e.addPage("Error Output", kit.VBox(gap, rows...), errorSetting)
+}
+
+// discardRow returns the tick box for dropping an output's rows on purpose. It shows only while that is a question.
+func (e *componentEditor) discardRow(port flow.Port) fyne.CanvasObject {
+	title := fmt.Sprintf("Discard these rows: the %s output is meant to lead nowhere", strings.ToLower(port.Label))
+	row := labelled("", newCheck(title, slices.Contains(e.node.Discard, port.Name), func(on bool) {
+		e.draft.SetDiscarded(e.name, port.Name, on)
+		e.replan()
+	}), "")
+	holder := kit.VBox(0, row)
+	e.onRefresh(func() {
+		output := e.kind.Output(port.Name)
+		row.Hidden = e.node.Plan.Outputs[output].Aside == "" || e.node.Wired(output)
+		holder.Refresh()
+	})
+	return holder
+}

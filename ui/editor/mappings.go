@@ -1,0 +1,103 @@
+package editor
+
+import (
+	"cmp"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/engine/column"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/ui/editor/mapper"
+	"sluice/ui/kit"
+)
+
+// mappingsPage pairs a destination's input columns with the columns it writes.
+type mappingsPage struct {
+	*componentEditor
+	mapper   *mapper.Mapper
+	mappings *[]flow.Mapping
+	// targets returns the list at the right.
+	targets func() (title string, columns column.Schema)
+	// emptied is set once the user has removed every mapping, which the settings would take to mean all by name.
+	emptied bool
+	// stale is set while the mappings were made for another table.
+	stale bool
+}
+
+func (e *componentEditor) newMappingsPage(mappings *[]flow.Mapping, targets func() (string, column.Schema)) *mappingsPage {
+	m := &mappingsPage{componentEditor: e, mapper: mapper.New(), mappings: mappings, targets: targets}
+	m.mapper.OnLink = func(link mapper.Link) {
+		m.set(append(slices.DeleteFunc(m.links(), func(other mapper.Link) bool { return other.Right == link.Right }), link))
+	}
+	m.mapper.OnUnlink = func(link mapper.Link) {
+		m.set(slices.DeleteFunc(m.links(), func(other mapper.Link) bool { return other == link }))
+	}
+	e.objection = func() string {
+		if m.emptied {
+			return "map at least one column"
+		}
+		return ""
+	}
+	e.onRefresh(m.refresh)
+	return m
+}
+
+// content returns the page, with any further buttons over the mapper.
+func (m *mappingsPage) content(buttons ...fyne.CanvasObject) fyne.CanvasObject {
+	hint := kit.NewHint("Drag an input column onto the column it goes to. Click a line to remove it.")
+	return above(m.mapper, beside(hint, append(buttons, kit.NewButton("Map by Name", func() { m.set(m.byName()) }))...))
+}
+
+func (m *mappingsPage) byName() (links []mapper.Link) {
+	_, targets := m.targets()
+	for _, target := range targets {
+		if i := m.node.Input.Find(target.Name); i >= 0 {
+			links = append(links, mapper.Link{Left: m.node.Input[i].Name, Right: target.Name})
+		}
+	}
+	return links
+}
+
+// links returns the mappings whose two ends exist.
+func (m *mappingsPage) links() (links []mapper.Link) {
+	if len(*m.mappings) == 0 && !m.emptied {
+		return m.byName()
+	}
+	_, targets := m.targets()
+	for _, mapping := range *m.mappings {
+		left, right := m.node.Input.Find(string(mapping.Input)), targets.Find(cmp.Or(mapping.Target, string(mapping.Input)))
+		if left >= 0 && right >= 0 {
+			links = append(links, mapper.Link{Left: m.node.Input[left].Name, Right: targets[right].Name})
+		}
+	}
+	return links
+}
+
+// set makes the links the mappings, in the order of their targets.
+func (m *mappingsPage) set(links []mapper.Link) {
+	_, targets := m.targets()
+	slices.SortFunc(links, func(a, b mapper.Link) int { return targets.Find(a.Right) - targets.Find(b.Right) })
+	*m.mappings, m.emptied, m.stale = nil, len(links) == 0, false
+	for _, link := range links {
+		*m.mappings = append(*m.mappings, flow.Mapping{Input: spec.InputColumn(link.Left), Target: link.Right})
+	}
+	m.replan()
+}
+
+func (m *mappingsPage) refresh() {
+	title, targets := m.targets()
+	if m.stale && targets != nil && m.node.Input != nil {
+		// Mappings that still fit stay, and the other columns are paired by name.
+		links := m.links()
+		for _, link := range m.byName() {
+			if !slices.ContainsFunc(links, func(kept mapper.Link) bool { return kept.Right == link.Right }) {
+				links = append(links, link)
+			}
+		}
+		m.set(links)
+		return
+	}
+	m.mapper.SetState(mapper.State{Left: m.inputList(), Right: mapperList(title, targets, "Choose where to write on the Connection page."), Links: m.links()})
+}

@@ -1,0 +1,224 @@
+package editor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/engine"
+	"sluice/engine/connect/sqldb"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/project"
+	"sluice/ui/kit"
+)
+
+// connectionRow returns the line that chooses, makes or edits the connection
+// that a setting names. chosen is called after each of those.
+func (s *session) connectionRow(field spec.Field, chosen func()) fyne.CanvasObject {
+	list := kit.NewSelect(nil, nil)
+	list.PlaceHolder = "Choose a connection, or make a new one"
+	var edit, add *kit.Button
+	show := func() {
+		list.Options = nil
+		for _, declared := range s.draft.Project.Connections {
+			if kind, err := engine.Kinds.Connection(declared.Kind); err == nil && slices.Contains(kind.Offers, field.Needs()) {
+				list.Options = append(list.Options, declared.Name)
+			}
+		}
+		list.Selected = field.Text()
+		list.Refresh()
+		edit.SetEnabled(s.draft.Project.Connection(field.Text()) != nil)
+	}
+	choose := func(name string) {
+		field.Set(name)
+		show()
+		chosen()
+	}
+	edit = kit.NewButton("Edit…", func() { EditConnection(s.window, s.draft.Draft(), field.Text(), choose) })
+	add = kit.NewButton("New…", func() {
+		items := NewConnectionItems(field.Needs(), func(kind *flow.ConnectionKind) { NewConnection(s.window, s.draft.Draft(), kind, choose) })
+		if len(items) == 1 {
+			items[0].Action()
+		} else {
+			showMenu(add, items)
+		}
+	})
+	list.OnChanged = choose
+	show()
+	return labelled(field.Label(), beside(list, add, edit), "")
+}
+
+// NewConnectionItems returns a menu item for each kind of connection that makes the offer, or for all if it is empty.
+func NewConnectionItems(needs spec.Offer, chosen func(*flow.ConnectionKind)) []*fyne.MenuItem {
+	var items []*fyne.MenuItem
+	for _, kind := range engine.Kinds.Connections {
+		if needs == "" || slices.Contains(kind.Offers, needs) {
+			items = append(items, fyne.NewMenuItem(kind.Title+"…", func() { chosen(kind) }))
+		}
+	}
+	return items
+}
+
+// tablePicker is a text box for a table's name, with a list of the database's tables that typing narrows.
+type tablePicker struct {
+	*kit.Entry
+	session *session
+	tables  []string
+	loading job
+}
+
+// newTablePicker calls changed for every keystroke, and says when the text is a table's name.
+func (s *session) newTablePicker(table *string, changed func(complete bool)) *tablePicker {
+	p := &tablePicker{session: s}
+	p.Entry = newEntry(*table, func(text string) {
+		*table = text
+		changed(slices.Contains(p.tables, text))
+	})
+	p.SetPlaceHolder("Choose from the list, or type to narrow it")
+	offer(p.Entry, p.matching, "No such tables")
+	return p
+}
+
+func (p *tablePicker) matching() []string {
+	const mostListed = 200
+	typed := strings.ToLower(p.Text)
+	found := slices.DeleteFunc(slices.Clone(p.tables), func(table string) bool { return !strings.Contains(strings.ToLower(table), typed) })
+	if len(found) == 0 || slices.Contains(p.tables, p.Text) {
+		found = p.tables
+	}
+	return found[:min(len(found), mostListed)]
+}
+
+// load lists the tables of a connection, if it is a database.
+func (p *tablePicker) load(connection flow.Connection) {
+	p.loading.stop()
+	p.tables = nil
+	if database, ok := connection.(*sqldb.Database); ok {
+		start(p.session, &p.loading, func(ctx context.Context) ([]string, error) { return database.Tables(ctx) }, func(tables []string, err error) {
+			if p.tables = tables; err != nil {
+				p.session.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			}
+		})
+	}
+}
+
+const (
+	fromTable = "Table or view"
+	fromQuery = "SQL query"
+)
+
+// readingRows returns the lines that say what a component reads: its connection
+// and, if selection is set and that is a database, a table or query. changed is
+// called when they name other rows.
+func (e *componentEditor) readingRows(selection *flow.Selection, changed func()) fyne.CanvasObject {
+	settle := func() {
+		e.replan()
+		changed()
+	}
+	if selection == nil {
+		return e.connectionRow(e.field("connection"), settle)
+	}
+	tables := e.newTablePicker(&selection.Table, func(complete bool) {
+		if complete {
+			settle()
+		}
+	})
+	parameters := newArgumentRows(&selection.Parameters)
+	query := newSQLEntry(string(selection.Query), 4, func(text string) {
+		selection.Query = spec.SQL(text)
+		parameters.fit(e.node.Connection, text)
+	})
+	tableRow, queryRows := labelled("Table", tables.Entry, ""), kit.VBox(gap, labelled("Query", query, ""), parameters.box)
+	mode := fromTable
+	if selection.Query != "" {
+		mode = fromQuery
+	}
+	var all *fyne.Container
+	var modeRow fyne.CanvasObject
+	// What is typed in the other mode stays in its box, but not in the settings.
+	arrange := func() {
+		_, isDatabase := e.node.Connection.(*sqldb.Database)
+		tableRow.Hidden, queryRows.Hidden = !isDatabase || mode != fromTable, !isDatabase || mode != fromQuery
+		if modeRow.Hide(); isDatabase {
+			modeRow.Show()
+		}
+		all.Refresh()
+	}
+	adopt := func() {
+		*selection = flow.Selection{}
+		if _, isDatabase := e.node.Connection.(*sqldb.Database); isDatabase && mode == fromTable {
+			selection.Table = tables.Text
+		} else if isDatabase {
+			query.OnChanged(query.Text)
+		}
+		arrange()
+		settle()
+	}
+	modes := kit.NewRadioGroup([]string{fromTable, fromQuery}, mode, func(chosen string) {
+		mode = chosen
+		adopt()
+	})
+	modes.Horizontal = true
+	modeRow = labelled("Read from", modes, "")
+	all = kit.VBox(gap, e.connectionRow(e.field("connection"), func() {
+		// Planning without a selection finds the connection and runs no query on it.
+		*selection = flow.Selection{}
+		e.replan()
+		tables.load(e.node.Connection)
+		adopt()
+	}), modeRow, tableRow, queryRows)
+	parameters.onResize = e.dialog.Refresh
+	parameters.show(len(selection.Parameters))
+	tables.load(e.node.Connection)
+	arrange()
+	return all
+}
+
+// argumentRows has a text box for the value of each ? in some SQL.
+type argumentRows struct {
+	box      *fyne.Container
+	values   *[]project.Literal
+	onResize func()
+	// typed keeps values for markers that were deleted, in case they come back.
+	typed []project.Literal
+}
+
+func newArgumentRows(values *[]project.Literal) *argumentRows {
+	return &argumentRows{box: kit.VBox(gap), values: values, typed: slices.Clone(*values)}
+}
+
+// fit gives the SQL as many values as it has markers.
+func (a *argumentRows) fit(connection flow.Connection, sql string) {
+	database, ok := connection.(*sqldb.Database)
+	if !ok {
+		return
+	}
+	markers := 0
+	for _, statement := range database.Split(sql) {
+		markers += statement.Markers
+	}
+	const mostShown = 100
+	a.show(min(markers, max(mostShown, len(a.typed))))
+}
+
+func (a *argumentRows) show(count int) {
+	a.typed = append(a.typed, make([]project.Literal, max(count-len(a.typed), 0))...)
+	*a.values = slices.Clone(a.typed[:count])
+	if count == len(a.box.Objects) {
+		return
+	}
+	a.box.RemoveAll()
+	for i := range count {
+		entry := newEntry(a.typed[i].Text, func(text string) {
+			a.typed[i] = project.LiteralOf(text)
+			(*a.values)[i] = a.typed[i]
+		})
+		entry.SetPlaceHolder("A value, or ${name} for a parameter")
+		a.box.Add(labelled(fmt.Sprintf("Value of ? %d", i+1), entry, ""))
+	}
+	a.onResize()
+}

@@ -1,0 +1,94 @@
+package editor
+
+import (
+	"context"
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"github.com/dustin/go-humanize/english"
+
+	"sluice/engine/column"
+	"sluice/engine/flow"
+	"sluice/ui/grid"
+	"sluice/ui/kit"
+)
+
+const previewRows = 200
+
+// GridData returns a table as the grid shows it.
+func GridData(table *flow.Table) grid.Data {
+	data := grid.Data{Rows: table.Rows.Len(), Cell: func(row, position int) (string, bool) {
+		v := table.Rows.Vectors[position]
+		return v.String(row), v.IsNull(row)
+	}}
+	for _, c := range table.Columns {
+		data.Columns = append(data.Columns, grid.Column{Name: c.Name, Type: c.Type.String(), Numeric: c.Type.Kind.Numeric()})
+	}
+	return data
+}
+
+// previewPane shows the first rows of something, and what is wrong with them.
+type previewPane struct {
+	content fyne.CanvasObject
+	session *session
+	grid    *grid.Grid
+	note    *kit.Text
+	banner  *kit.Banner
+	loading job
+}
+
+// newPreviewPane puts buttons at the left of the line above the rows.
+func (s *session) newPreviewPane(buttons ...fyne.CanvasObject) *previewPane {
+	p := &previewPane{session: s, grid: grid.New(""), note: kit.NewHint(""), banner: kit.NewBanner(kit.Error, "")}
+	p.content = above(kit.NewCard(kit.Pad(p.grid, 1, 3)), kit.Dock(kit.Left, kit.HBox(gap, append(buttons, kit.HBox(0))...), p.note), p.banner)
+	return p
+}
+
+func (p *previewPane) clear(message string) {
+	p.loading.stop()
+	p.grid.SetData(grid.Data{})
+	p.grid.SetEmptyMessage(message)
+	p.note.SetText("")
+	p.say(kit.Error, "")
+}
+
+func (p *previewPane) say(tone kit.Tone, text string) {
+	p.banner.Set(tone, text)
+	p.content.Refresh()
+}
+
+// load shows a dataset. choose picks the columns to read from those it has.
+func (p *previewPane) load(dataset flow.Dataset, choose func(all column.Schema) column.Schema) {
+	if dataset == nil {
+		p.clear("Choose what to read, and its first rows show here.")
+		return
+	}
+	p.clear("Loading…")
+	start(p.session, &p.loading, func(ctx context.Context) (*flow.Preview, error) {
+		shape, err := dataset.Describe(ctx)
+		if err != nil {
+			return nil, err
+		}
+		return flow.Peek(ctx, dataset, choose(shape.Columns), previewRows)
+	}, p.show)
+}
+
+func everyColumn(all column.Schema) column.Schema { return all }
+
+func (p *previewPane) show(preview *flow.Preview, err error) {
+	if err != nil {
+		p.clear("Nothing to show.")
+		p.say(kit.Error, Sentence(err.Error()))
+		return
+	}
+	p.grid.SetEmptyMessage("No rows.")
+	p.grid.SetData(GridData(&preview.Table))
+	note := english.Plural(preview.Rows.Len(), "row", "")
+	if preview.More {
+		note = "The first " + note
+	}
+	p.note.SetText(note)
+	if count := len(preview.Errors); count > 0 {
+		p.say(kit.Warning, fmt.Sprintf("%s in these rows. %s", english.Plural(count, "error", ""), Sentence(preview.Errors[0].Error())))
+	}
+}

@@ -1,0 +1,81 @@
+package editor
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/ui/kit"
+	"sluice/ui/workspace"
+)
+
+// session is one open dialog and the draft that it edits.
+type session struct {
+	window fyne.Window
+	draft  *workspace.Draft
+	dialog *kit.Dialog
+	// ctx ends when the dialog closes, and with it the work started from it.
+	ctx     context.Context
+	onClose []func()
+}
+
+var editorSize = fyne.NewSize(940, 640)
+
+func newSession(window fyne.Window, draft *workspace.Draft, title, icon string, color fyne.ThemeColorName) *session {
+	s := &session{window: window, draft: draft, dialog: kit.NewDialog(window, title)}
+	var cancel context.CancelFunc
+	s.ctx, cancel = context.WithCancel(context.Background())
+	s.onClose = append(s.onClose, cancel)
+	s.dialog.Icon, s.dialog.IconColor, s.dialog.Size, s.dialog.OnCancel = icon, color, editorSize, s.close
+	return s
+}
+
+func (s *session) close() {
+	s.dialog.Hide()
+	for _, cleanUp := range s.onClose {
+		cleanUp()
+	}
+}
+
+func (s *session) catalog() *workspace.Catalog { return s.draft.Workspace().Catalog }
+
+// showFirst puts the gravest of some problems in the dialog's footer.
+func (s *session) showFirst(problems []spec.Problem) {
+	if i := slices.IndexFunc(problems, func(p spec.Problem) bool { return p.Severity == spec.Error }); i >= 0 {
+		s.dialog.SetMessage(kit.Error, Sentence(problems[i].Message))
+	} else if len(problems) > 0 {
+		s.dialog.SetMessage(kit.Warning, Sentence(problems[0].Message))
+	} else {
+		s.dialog.SetMessage(kit.Info, "")
+	}
+}
+
+// job is background work of which only the latest matters, such as loading a preview.
+type job struct{ cancel context.CancelFunc }
+
+func (j *job) stop() {
+	if j.cancel != nil {
+		j.cancel()
+	}
+}
+
+// start cancels the job's earlier work and calls work in the background. It
+// then calls done, unless the work was cancelled or the dialog has closed.
+func start[T any](s *session, j *job, work func(context.Context) (T, error), done func(T, error)) {
+	j.stop()
+	ctx, cancel := context.WithCancel(s.ctx)
+	j.cancel = cancel
+	s.draft.Workspace().Background(func() func() {
+		var result T
+		err := flow.Guard(func() (err error) { result, err = work(ctx); return err })
+		return func() {
+			defer cancel()
+			if ctx.Err() == nil {
+				done(result, err)
+			}
+		}
+	})
+}

@@ -1,0 +1,124 @@
+package ui
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/project"
+	"sluice/samples"
+	"sluice/ui/kit"
+)
+
+const (
+	recentPreference = "recent"
+	mostRecent       = 10
+)
+
+// Open opens a project file in place of the current one, without asking.
+func (d *Designer) Open(path string) {
+	d.workspace.Open(path, func(err error) {
+		if err != nil {
+			d.showError("Cannot open the project", err)
+			return
+		}
+		d.remember()
+		d.board = nil
+		d.refresh()
+	})
+}
+
+// remember puts the open project first among the recent ones.
+func (d *Designer) remember() {
+	path, preferences := d.workspace.Path(), d.app.Preferences()
+	others := slices.DeleteFunc(slices.Clone(preferences.StringList(recentPreference)), func(other string) bool { return other == path })
+	preferences.SetStringList(recentPreference, append([]string{path}, others[:min(len(others), mostRecent-1)]...))
+	d.menus.rebuild()
+}
+
+// leave calls then once nothing would be lost by closing the project.
+func (d *Designer) leave(then func()) {
+	w := d.workspace
+	switch {
+	case w.Running():
+		kit.ShowQuestion(d.window, "Stop the run?", "The package is still running. Stopping it undoes the writes of the task under way.",
+			kit.Answer{Text: "Cancel"}, kit.Answer{Text: "Stop the Run", Style: kit.Danger, Action: func() {
+				d.afterRun = func() { d.leave(then) }
+				w.Stop()
+				d.refresh()
+			}})
+	case w.Modified():
+		kit.ShowQuestion(d.window, "Save changes?", w.Title()+" has changes that are not saved.",
+			kit.Answer{Text: "Don't Save", Action: then}, kit.Answer{Text: "Cancel"},
+			kit.Answer{Text: "Save", Style: kit.Primary, Action: func() { d.save(then) }})
+	default:
+		then()
+	}
+}
+
+func (d *Designer) quit() { d.leave(d.window.Close) }
+
+func (d *Designer) newProject() {
+	d.leave(func() {
+		d.board = nil
+		d.workspace.Reset()
+	})
+}
+
+func (d *Designer) chooseProject() {
+	d.leave(func() {
+		kit.ShowFileChooser(d.window, kit.FileChooser{
+			Title: "Open a project", Mode: kit.OpenFile, Folder: d.workspace.Folder(), Extensions: []string{project.Extension, ".json"},
+			Run: d.environment.Background, OnChosen: d.Open,
+		})
+	})
+}
+
+// save calls then only once the project is safely in its file.
+func (d *Designer) save(then func()) {
+	if path := d.workspace.Path(); path != "" {
+		d.saveTo(path, then)
+	} else {
+		d.saveAs(then)
+	}
+}
+
+func (d *Designer) saveAs(then func()) {
+	kit.ShowFileChooser(d.window, kit.FileChooser{
+		Title: "Save the project", Mode: kit.SaveFile, Folder: d.workspace.Folder(), Extensions: []string{project.Extension},
+		Name: strings.TrimSuffix(d.workspace.Title(), project.Extension) + project.Extension, ConfirmOverwrite: true,
+		Run: d.environment.Background, OnChosen: func(path string) { d.saveTo(path, then) },
+	})
+}
+
+func (d *Designer) saveTo(path string, then func()) {
+	d.workspace.Save(path, func(err error) {
+		if err != nil {
+			d.showError("Cannot save the project", err)
+			return
+		}
+		d.remember()
+		then()
+	})
+}
+
+// openSample opens the user's own copy of a sample, which it sets up the first time.
+func (d *Designer) openSample(name string) {
+	folder := filepath.Join(d.environment.SamplesFolder, name)
+	d.environment.Background(func() func() {
+		path := filepath.Join(folder, name+project.Extension)
+		_, err := os.Stat(path)
+		if err != nil {
+			path, err = samples.SetUp(context.Background(), name, folder)
+		}
+		return func() {
+			if err != nil {
+				d.showError("Cannot set up the sample", err)
+			} else {
+				d.Open(path)
+			}
+		}
+	})
+}

@@ -1,0 +1,205 @@
+package ui
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"sluice/engine"
+	"sluice/engine/control"
+	"sluice/engine/flow"
+	"sluice/engine/lookup"
+	"sluice/engine/spec"
+	"sluice/project"
+	"sluice/ui/diagram"
+	"sluice/ui/editor"
+	"sluice/ui/kit"
+	"sluice/ui/workspace"
+)
+
+// flowBoard is the data flow being edited.
+type flowBoard struct{ *Designer }
+
+var (
+	roleTitles     = [...]string{"Sources", "Transforms", "Destinations"}
+	roleCategories = [...]diagram.Category{diagram.CategorySource, diagram.CategoryTransform, diagram.CategoryDestination}
+	portTones      = map[string]diagram.Tone{
+		lookup.MatchPort.Name: diagram.ToneMatch, lookup.NoMatchPort.Name: diagram.ToneNoMatch, flow.ErrorPort.Name: diagram.ToneError,
+	}
+)
+
+func (flowBoard) tools() []kit.ToolGroup {
+	groups := make([]kit.ToolGroup, len(roleTitles))
+	for _, kind := range engine.Kinds.Components {
+		group := &groups[kind.Role]
+		group.Title = roleTitles[kind.Role]
+		// The group's title already says what the last word of "Flat File Source" does.
+		title := kind.Title
+		if kind.Role != flow.Transforms {
+			title = strings.TrimSuffix(title, " "+strings.TrimSuffix(group.Title, "s"))
+		}
+		group.Tools = append(group.Tools, kit.Tool{ID: kind.Name, Title: title, Icon: kind.Icon, Color: editor.RoleColor(kind.Role), Help: kind.Help, Keywords: kind.Aliases})
+	}
+	return groups
+}
+
+func (flowBoard) hint() string {
+	return "Drag a source here from the toolbox, or open a sample from the File menu."
+}
+
+func (b flowBoard) layout(p *project.Project) *map[string]project.Point {
+	if task := b.shown.TaskIn(p); task != nil {
+		return &task.Layout
+	}
+	return nil
+}
+
+func (b flowBoard) diagram() (drawn diagram.Diagram) {
+	graph := b.workspace.Graph()
+	if graph == nil {
+		return drawn
+	}
+	run := &control.Report{}
+	if progress := b.workspace.Progress(); progress != nil {
+		run = progress
+	}
+	problems := map[string][]spec.Problem{}
+	for _, problem := range b.workspace.Problems() {
+		if problem.Package == b.shown.Package && problem.Task == b.shown.Task {
+			problems[problem.Component] = append(problems[problem.Component], problem)
+		}
+	}
+	for _, node := range graph.Nodes {
+		drawn.Nodes = append(drawn.Nodes, b.card(node, problems[node.Name], run))
+	}
+	for _, path := range b.workspace.Task().Paths {
+		if from := graph.Node(path.From); from != nil && graph.Node(path.To) != nil {
+			drawn.Edges = append(drawn.Edges, b.arrow(path, from, run))
+		}
+	}
+	return drawn
+}
+
+func (b flowBoard) card(node *flow.Node, problems []spec.Problem, run *control.Report) diagram.Node {
+	card := diagram.Node{ID: node.Name, Title: node.Name, Subtitle: node.Component.Kind, HasInput: true}
+	if kind := node.Kind; kind != nil {
+		card.Subtitle, card.Icon = cmp.Or(node.Plan.Summary, "Double-click to set up"), kind.Icon
+		card.Category, card.HasInput = roleCategories[kind.Role], kind.Role != flow.Sources
+		for _, port := range kind.Outputs {
+			card.Outputs = append(card.Outputs, diagram.Port{Name: port.Name, Label: cmp.Or(port.Label, "Output"), Tone: portTones[port.Name]})
+		}
+	}
+	markProblems(&card, problems)
+	if task := run.Task(b.shown.Task); task != nil {
+		for _, component := range task.Components {
+			if component.Name == node.Name {
+				card.Status = statuses[component.State]
+				if card.Category == diagram.CategoryDestination && task.Status == flow.Done && len(component.Counts) > 0 {
+					card.Subtitle = component.Counts.String()
+				}
+			}
+		}
+	}
+	return card
+}
+
+func (b flowBoard) arrow(path project.Path, from *flow.Node, run *control.Report) diagram.Edge {
+	port := flow.Port{Name: cmp.Or(path.Output, flow.OutputPort.Name)}
+	if from.Kind != nil && from.Kind.Output(path.Output) >= 0 {
+		port = from.Kind.Outputs[from.Kind.Output(path.Output)]
+	}
+	edge := diagram.Edge{From: path.From, Port: port.Name, To: path.To, Label: port.Label, Tone: portTones[port.Name], Viewer: path.Viewer}
+	if taken := pathReport(run, b.shown.Task, edge.Key()); taken != nil && port.Label != "" {
+		edge.Label += "  " + humanize.Comma(taken.Rows)
+	} else if taken != nil {
+		edge.Label = rowCount(taken.Rows)
+	}
+	return edge
+}
+
+func rowCount(rows int64) string {
+	return humanize.Comma(rows) + " " + english.PluralWord(int(min(rows, 2)), "row", "")
+}
+
+// pathReport returns what a run has to say about an arrow, or nil.
+func pathReport(run *control.Report, task string, edge diagram.EdgeKey) *control.PathReport {
+	for i, path := range run.Paths {
+		if path.Task == task && path.From == edge.From && path.To == edge.To {
+			return &run.Paths[i]
+		}
+	}
+	return nil
+}
+
+func (flowBoard) add(draft *workspace.Draft, tool string) string {
+	kind, _ := engine.Kinds.Component(tool)
+	return draft.AddComponent(kind)
+}
+
+func (flowBoard) rename(draft *workspace.Draft, from, to string) { draft.RenameComponent(from, to) }
+
+func (flowBoard) remove(draft *workspace.Draft, target diagram.Selection) {
+	if target.IsNode() {
+		draft.RemoveComponent(target.Node)
+	} else {
+		draft.Unwire(target.Edge.From, target.Edge.To)
+	}
+}
+
+func (b flowBoard) refusal(from, port, to string) string {
+	return b.workspace.Graph().Refusal(project.Path{From: from, Output: port, To: to})
+}
+
+func (flowBoard) choices(node diagram.Node) []diagram.Port {
+	// With one ordinary output there is nothing to ask; the error output has its own port.
+	if len(node.Outputs) == 2 && node.Outputs[1].Name == flow.ErrorPort.Name {
+		return node.Outputs[:1]
+	}
+	return node.Outputs
+}
+
+func (flowBoard) connect(draft *workspace.Draft, from, port, to string) { draft.Wire(from, port, to) }
+
+func (b flowBoard) open(target diagram.Selection) {
+	if target.IsNode() {
+		editor.EditComponent(b.window, b.workspace, target.Node, "")
+	} else {
+		b.setViewer(target.Edge, true)
+	}
+}
+
+func (b flowBoard) setViewer(edge diagram.EdgeKey, on bool) {
+	b.workspace.Edit(func(draft *workspace.Draft) { draft.SetViewer(edge.From, edge.To, on) })
+	if on {
+		b.panel.view(edge)
+	}
+}
+
+func (b flowBoard) menu(target diagram.Selection) (items []*fyne.MenuItem) {
+	for _, edge := range b.diagram().Edges {
+		label := map[bool]string{false: "Enable Data Viewer", true: "Disable Data Viewer"}[edge.Viewer]
+		if edge.From == target.Node {
+			label += " to " + edge.To
+		} else if edge.Key() != target.Edge {
+			continue
+		}
+		items = append(items, fyne.NewMenuItem(label, func() { b.setViewer(edge.Key(), !edge.Viewer) }))
+	}
+	if !target.IsNode() {
+		return items
+	}
+	node := b.workspace.Graph().Node(target.Node)
+	for i, output := range node.Plan.Outputs {
+		if port := node.Kind.Outputs[i]; output.Aside != "" && !node.Wired(i) {
+			discarded := slices.Contains(node.Discard, port.Name)
+			items = append(items, &fyne.MenuItem{Label: "Discard " + port.Label + " Rows", Checked: discarded, Action: func() {
+				b.workspace.Edit(func(draft *workspace.Draft) { draft.SetDiscarded(node.Name, port.Name, !discarded) })
+			}})
+		}
+	}
+	return items
+}

@@ -1,0 +1,138 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/ui/diagram"
+	"sluice/ui/editor"
+	"sluice/ui/kit"
+	"sluice/ui/workspace"
+)
+
+// panel is the bottom of the window: data, problems and the log.
+type panel struct {
+	*Designer
+	content  fyne.CanvasObject
+	tabs     *kit.Tabs
+	body     *fyne.Container
+	data     *dataTab
+	problems *rowList
+	listed   []spec.Problem
+	log      *logTab
+}
+
+const (
+	dataTabIndex = iota
+	problemsTabIndex
+	logTabIndex
+)
+
+func newPanel(d *Designer) *panel {
+	p := &panel{Designer: d, tabs: kit.NewTabs("Data", "Problems", "Log"), data: newDataTab(d), problems: newRowList(""), log: newLogTab()}
+	p.body = container.NewStack(p.data.content)
+	p.content = kit.Dock(kit.Top, p.tabs, p.body)
+	p.tabs.OnSelected = p.show
+	return p
+}
+
+func (p *panel) show(tab int) {
+	p.tabs.Select(tab)
+	p.body.Objects[0] = [...]fyne.CanvasObject{p.data.content, p.problems.content, p.log.content}[tab]
+	p.refresh()
+	p.body.Refresh()
+}
+
+// view turns to the data viewer on an arrow.
+func (p *panel) view(edge diagram.EdgeKey) {
+	p.data.chosen = edge
+	p.show(dataTabIndex)
+}
+
+// selected follows the selection on the canvas to the viewer there, if there is one.
+func (p *panel) selected(target diagram.Selection) {
+	if slices.ContainsFunc(p.data.viewers, func(edge diagram.Edge) bool { return edge.Key() == target.Edge }) {
+		p.view(target.Edge)
+	}
+}
+
+// showOutcome turns to what matters most about a run that has just ended.
+func (p *panel) showOutcome() {
+	switch run := p.workspace.Report(); {
+	case run == nil:
+	case run.Status == flow.Failed:
+		p.show(problemsTabIndex)
+	case len(p.data.viewers) > 0:
+		p.show(dataTabIndex)
+	default:
+		p.show(logTabIndex)
+	}
+}
+
+func (p *panel) refresh() {
+	title, note := p.data.refresh()
+	p.tabs.SetTitle(dataTabIndex, title)
+	p.refreshProblems()
+	if p.tabs.Selected() != dataTabIndex {
+		note = ""
+	}
+	if p.workspace.Catalog.Busy() && p.tabs.Selected() == problemsTabIndex {
+		note = "Checking…"
+	}
+	if p.tabs.SetNote(note); p.tabs.Selected() == logTabIndex {
+		p.log.show(p.workspace.Report())
+	}
+}
+
+var severityTones = map[spec.Severity]kit.Tone{spec.Error: kit.Error, spec.Warning: kit.Warning}
+
+func (p *panel) refreshProblems() {
+	problems := p.workspace.Problems()
+	p.tabs.SetTitle(problemsTabIndex, fmt.Sprintf("Problems (%d)", len(problems)))
+	if p.workspace.Catalog.Awake() {
+		p.problems.hint.SetText("No problems.")
+	} else {
+		p.problems.hint.SetText("No problems so far. Press Check to compare the project with its files and databases.")
+	}
+	if slices.Equal(problems, p.listed) {
+		return
+	}
+	p.listed = problems
+	var rows []*kit.Row
+	for _, problem := range problems {
+		tone := severityTones[problem.Severity]
+		row := kit.NewRow(tone.Icon(), editor.Sentence(problem.Message), problem.Place())
+		row.IconColor = tone.Color()
+		row.OnTapped = func() { p.goTo(problem) }
+		row.OnDoubleTapped = func() { p.openAt(problem) }
+		row.OnMenu = func(at fyne.Position) {
+			p.showMenu(at, []*fyne.MenuItem{fyne.NewMenuItem("Copy", func() { p.app.Clipboard().SetContent(problem.String()) })})
+		}
+		rows = append(rows, row)
+	}
+	p.problems.set(rows)
+}
+
+// goTo selects a problem's component, and reports whether there is one.
+func (p *panel) goTo(problem spec.Problem) bool {
+	view := workspace.View{Package: problem.Package, Task: problem.Task}
+	if task := view.TaskIn(p.workspace.Project()); task == nil || task.Component(problem.Component) == nil {
+		return false
+	}
+	p.workspace.Show(view)
+	p.reveal(problem.Component)
+	return true
+}
+
+func (p *panel) openAt(problem spec.Problem) {
+	if problem.Connection != "" {
+		p.connections.open(problem.Connection)
+	} else if p.goTo(problem) {
+		editor.EditComponent(p.window, p.workspace, problem.Component, problem.Field)
+	}
+}

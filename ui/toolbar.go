@@ -1,0 +1,74 @@
+package ui
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/assets"
+	"sluice/engine/flow"
+	"sluice/ui/kit"
+	"sluice/ui/kit/paint"
+)
+
+// toolbar holds the commonest commands, and at its right says how the run stands.
+type toolbar struct {
+	designer                *Designer
+	content                 *fyne.Container
+	start, stop, undo, redo *kit.Button
+	zoom, status            *kit.Text
+}
+
+func newToolbar(d *Designer) *toolbar {
+	w := d.workspace
+	t := &toolbar{
+		designer: d,
+		start:    kit.NewButton("Start", d.start).WithStyle(kit.Start).WithIcon("play"),
+		stop:     kit.NewButton("Stop", w.Stop),
+		undo:     kit.NewButton("Undo", w.Undo),
+		redo:     kit.NewButton("Redo", w.Redo),
+		zoom:     kit.NewLabel("100%", paint.Body.In(assets.ColorMuted)),
+		status:   kit.NewLabel("", paint.Strong.Aligned(fyne.TextAlignTrailing)),
+	}
+	commands := kit.HBox(24,
+		kit.HBox(8, t.start, kit.NewButton("Check", d.check), t.stop),
+		kit.HBox(6, t.undo, t.redo, kit.NewButton("Tidy", d.tidy), kit.NewButton("Fit", d.canvas.Fit)),
+		t.zoom)
+	t.content = kit.Dock(kit.Bottom, widget.NewSeparator(), kit.Pad(kit.Dock(kit.Left, commands, shrinkable(t.status)), 12, 7))
+	return t
+}
+
+// shrinkable lets a label be cut short, where it would otherwise widen the window.
+func shrinkable(object fyne.CanvasObject) fyne.CanvasObject {
+	return container.New(shrinking{}, object)
+}
+
+type shrinking struct{}
+
+func (shrinking) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
+
+func (shrinking) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
+
+var stateTones = map[flow.State]kit.Tone{flow.Running: kit.Info, flow.Done: kit.Success, flow.Failed: kit.Error, flow.Stopped: kit.Warning}
+
+func (t *toolbar) refresh() {
+	w := t.designer.workspace
+	t.start.SetEnabled(!w.Running())
+	t.stop.SetEnabled(w.Running())
+	t.undo.SetEnabled(w.CanUndo())
+	t.redo.SetEnabled(w.CanRedo())
+	t.zoom.SetText(fmt.Sprintf("%.0f%%", 100*t.designer.canvas.Zoom()))
+	if run := w.Progress(); run != nil {
+		t.notice(stateTones[run.Status], run.Summary())
+	} else {
+		t.notice(kit.Info, "")
+	}
+}
+
+// notice shows a line until the next change.
+func (t *toolbar) notice(tone kit.Tone, text string) {
+	t.status.Font.Color = tone.Color()
+	t.status.SetText(text)
+}

@@ -1,0 +1,104 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"sluice/engine"
+	"sluice/engine/control"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+)
+
+// run is the current or latest run.
+type run struct {
+	stop   context.CancelFunc
+	report *control.Report
+	// outdated is set once the project no longer does what was run.
+	outdated bool
+}
+
+const pollInterval = 100 * time.Millisecond
+
+// Start runs the package being edited, as it stands, saved or not.
+func (w *Workspace) Start() {
+	if w.Running() {
+		return
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	current := &run{stop: stop, report: &control.Report{Status: flow.Running, Package: w.view.Package}}
+	w.run = current
+	started, err := w.document(w.project).Start(ctx, engine.Options{Package: w.view.Package})
+	if err != nil {
+		w.conclude(current, control.Refusal(err))
+		return
+	}
+	w.follow(current, started)
+	w.OnChange()
+}
+
+func (w *Workspace) follow(current *run, started *control.Run) {
+	w.background(func() func() {
+		select {
+		case <-started.Done():
+		case <-time.After(pollInterval):
+		}
+		report := started.Report()
+		return func() {
+			if report.Status != flow.Running {
+				w.conclude(current, report)
+				return
+			}
+			current.report = report
+			w.follow(current, started)
+			w.OnChange()
+		}
+	})
+}
+
+func (w *Workspace) conclude(current *run, report *control.Report) {
+	current.stop()
+	if current.report = report; w.run == current {
+		// The run may have changed tables and files, and the marks on the canvas should match its verdict.
+		w.Catalog.Refresh()
+	}
+}
+
+// Stop asks the run to end, which undoes the writes of the task under way.
+func (w *Workspace) Stop() {
+	if w.run != nil {
+		w.run.stop()
+	}
+}
+
+// Running reports whether a run is under way.
+func (w *Workspace) Running() bool { return w.run != nil && w.run.report.Status == flow.Running }
+
+// Report is the current or latest run, or nil if there has been none.
+func (w *Workspace) Report() *control.Report {
+	if w.run == nil {
+		return nil
+	}
+	return w.run.report
+}
+
+// Progress is Report, unless that is not about the package as it now stands.
+func (w *Workspace) Progress() *control.Report {
+	if w.run == nil || w.run.outdated || w.run.report.Package != w.view.Package && !w.run.report.Refused {
+		return nil
+	}
+	return w.run.report
+}
+
+// Problems lists what the latest run met, if that still applies, and then what checking finds.
+func (w *Workspace) Problems() []spec.Problem {
+	var problems []spec.Problem
+	if run := w.Progress(); run != nil {
+		problems = slices.DeleteFunc(slices.Clone(run.Problems), func(met spec.Problem) bool {
+			// What stopped a run from starting is for checking to find, or to find mended.
+			return run.Refused && met.Task != "" || slices.Contains(w.analysis.Problems, met)
+		})
+	}
+	return append(problems, w.analysis.Problems...)
+}

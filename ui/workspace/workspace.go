@@ -1,0 +1,228 @@
+// Package workspace is the designer without its window: the open project, its
+// undo history, what is known of its tables and files, and its current run. It
+// imports no GUI library. All of it belongs to one goroutine, the UI's; slow
+// work leaves that only through a Runner.
+package workspace
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+
+	"sluice/engine"
+	"sluice/engine/control"
+	"sluice/engine/flow"
+	"sluice/project"
+)
+
+// Runner calls work in the background, and then the function it returns on the UI's goroutine.
+type Runner = func(work func() (apply func()))
+
+// Workspace is one open project at a time.
+type Workspace struct {
+	// OnChange is called after anything that the window shows has changed.
+	OnChange func()
+	Catalog  *Catalog
+
+	background Runner
+	state
+	undo, redo []state
+	// path is empty until the project has been saved, and saved is its text as it was then.
+	path, folder string
+	saved        []byte
+	analysis     *engine.Analysis
+	run          *run
+}
+
+// state is one step of the history. Its project is never changed; edits change a clone.
+type state struct {
+	project *project.Project
+	view    View
+}
+
+// View is the part of the project that is being edited.
+type View struct{ Package, Task string }
+
+const mostUndoSteps = 200
+
+// New returns a workspace with a new project, whose relative paths start at
+// folder. What is learnt about tables and files is kept in cacheFolder.
+func New(background Runner, folder, cacheFolder string) *Workspace {
+	w := &Workspace{OnChange: func() {}, background: background, folder: folder, Catalog: newCatalog(background, cacheFolder)}
+	w.Catalog.Subscribe(w.analyse)
+	w.Reset()
+	return w
+}
+
+// Reset replaces the project with an empty one.
+func (w *Workspace) Reset() {
+	w.Catalog.restore("", nil)
+	w.adopt(project.New("Untitled"), "", w.folder)
+}
+
+func (w *Workspace) adopt(p *project.Project, path, folder string) {
+	w.Stop()
+	w.state, w.undo, w.redo, w.run = state{project: p}, nil, nil, nil
+	w.path, w.folder, w.saved = path, folder, p.Encode()
+	w.view.Package = p.Entry
+	w.analyse()
+}
+
+// Background runs slow work off the UI's goroutine.
+func (w *Workspace) Background(work func() (apply func())) { w.background(work) }
+
+// Project is the open project. Only Edit may change it.
+func (w *Workspace) Project() *project.Project { return w.project }
+
+// Path is the project's file, or empty if it has none yet.
+func (w *Workspace) Path() string { return w.path }
+
+// Folder is where the project's relative paths start.
+func (w *Workspace) Folder() string { return w.folder }
+
+// Title names the project for people.
+func (w *Workspace) Title() string {
+	if w.path == "" {
+		return w.project.Name
+	}
+	return filepath.Base(w.path)
+}
+
+// Modified reports whether closing the project would lose something.
+func (w *Workspace) Modified() bool { return !bytes.Equal(w.saved, w.project.Encode()) }
+
+// Analysis is the project's plans and problems, as far as the catalog knows.
+func (w *Workspace) Analysis() *engine.Analysis { return w.analysis }
+
+// Context is what the project's tasks and connections are resolved in.
+func (w *Workspace) Context() *flow.Context { return w.contextOf(w.project) }
+
+func (w *Workspace) contextOf(p *project.Project) *flow.Context {
+	context, _ := w.document(p).Context(w.Catalog)
+	return &context
+}
+
+func (w *Workspace) document(p *project.Project) engine.Document {
+	return engine.Document{Project: p, Folder: w.folder}
+}
+
+// View is the package and task being edited.
+func (w *Workspace) View() View { return w.view }
+
+// Show turns to another package or task.
+func (w *Workspace) Show(view View) {
+	w.view = view
+	w.settleView()
+	w.OnChange()
+}
+
+// Task is the data flow being edited, or nil if the package has none.
+func (w *Workspace) Task() *project.Task { return w.view.TaskIn(w.project) }
+
+// Graph is the plan of that data flow, or nil.
+func (w *Workspace) Graph() *flow.Graph { return w.view.graph(w.analysis) }
+
+// TaskIn returns the view's data flow in a project, or nil.
+func (v View) TaskIn(p *project.Project) *project.Task {
+	if pkg := p.Package(v.Package); pkg != nil {
+		return pkg.Task(v.Task)
+	}
+	return nil
+}
+
+func (v View) graph(analysis *engine.Analysis) *flow.Graph {
+	if plan := v.plan(analysis); plan != nil {
+		return plan.Graph
+	}
+	return nil
+}
+
+func (v View) plan(analysis *engine.Analysis) *control.TaskPlan {
+	if plan := analysis.Packages[v.Package]; plan != nil {
+		return plan.Task(v.Task)
+	}
+	return nil
+}
+
+// settleView moves the view to what exists, if what it showed does not.
+func (w *Workspace) settleView() {
+	pkg := w.project.Package(w.view.Package)
+	if pkg == nil {
+		if w.view = (View{}); len(w.project.Packages) == 0 {
+			return
+		}
+		pkg = &w.project.Packages[0]
+		w.view.Package = pkg.Name
+	}
+	isFlow := func(task project.Task) bool { return task.Kind == project.DataFlow }
+	if task := pkg.Task(w.view.Task); task == nil || !isFlow(*task) {
+		if w.view.Task = ""; slices.ContainsFunc(pkg.Tasks, isFlow) {
+			w.view.Task = pkg.Tasks[slices.IndexFunc(pkg.Tasks, isFlow)].Name
+		}
+	}
+}
+
+func (w *Workspace) analyse() {
+	w.settleView()
+	w.analysis = w.document(w.project).Check(w.Catalog)
+	w.OnChange()
+}
+
+// Edit makes one change, which is one step to undo.
+func (w *Workspace) Edit(change func(*Draft)) {
+	draft := w.Draft()
+	change(draft)
+	draft.Commit()
+}
+
+func (w *Workspace) commit(next state) {
+	if bytes.Equal(project.Compact(next.project), project.Compact(w.project)) {
+		return
+	}
+	w.undo, w.redo = append(w.undo[max(len(w.undo)-mostUndoSteps+1, 0):], w.state), nil
+	w.become(next)
+}
+
+func (w *Workspace) become(next state) {
+	// A finished run's counts say nothing about a flow that now does something else.
+	if !w.Running() && w.run != nil && !bytes.Equal(meaning(next.project), meaning(w.project)) {
+		w.run.outdated = true
+	}
+	w.state = next
+	w.analyse()
+}
+
+// meaning returns the project without what only affects how it is shown.
+func meaning(p *project.Project) []byte {
+	p = p.Clone()
+	for _, pkg := range p.Packages {
+		for i := range pkg.Tasks {
+			task := &pkg.Tasks[i]
+			task.Layout = nil
+			for j := range task.Paths {
+				task.Paths[j].Viewer = false
+			}
+		}
+	}
+	return project.Compact(p)
+}
+
+// CanUndo reports whether Undo would do something.
+func (w *Workspace) CanUndo() bool { return len(w.undo) > 0 }
+
+// CanRedo reports whether Redo would do something.
+func (w *Workspace) CanRedo() bool { return len(w.redo) > 0 }
+
+// Undo takes back the last edit, and turns to where it was made.
+func (w *Workspace) Undo() { w.step(&w.undo, &w.redo) }
+
+// Redo makes an undone edit again.
+func (w *Workspace) Redo() { w.step(&w.redo, &w.undo) }
+
+func (w *Workspace) step(from, to *[]state) {
+	if last := len(*from) - 1; last >= 0 {
+		next := (*from)[last]
+		*from, *to = (*from)[:last], append(*to, w.state)
+		w.become(next)
+	}
+}
