@@ -38,10 +38,24 @@ func SpanStart(span int64) int { return int(span >> spanLengthBits) }
 // Len is the number of rows.
 func (v *Vector) Len() int { return len(v.Words) }
 
+// PoisonOnReset makes Reset spoil the values that it lets go of, so that whoever
+// has kept a borrowed batch fails at once. Tests set it before anything runs.
+var PoisonOnReset bool
+
+func spoil[T any](values []T, poison T) {
+	for i := range values {
+		values[i] = poison
+	}
+}
+
 // Reset empties the vector for values of type t, keeping its memory.
 func (v *Vector) Reset(t Type) {
 	if v.borrowed {
 		v.Data, v.borrowed = nil, false
+	}
+	if PoisonOnReset {
+		spoil(v.Words, -1)
+		spoil(v.Data, '#')
 	}
 	v.Type, v.Words, v.Highs, v.Nulls, v.Data = t, v.Words[:0], v.Highs[:0], v.Nulls[:0], v.Data[:0]
 }
