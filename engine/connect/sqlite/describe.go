@@ -31,6 +31,16 @@ type tableColumn struct {
 	traits         spec.Traits
 }
 
+// declarationOf returns the declared type of the named column, or "" if there is none.
+func declarationOf(columns []tableColumn, name string) string {
+	for _, c := range columns {
+		if c.name == name {
+			return c.declared
+		}
+	}
+	return ""
+}
+
 func (c *conn) tableColumns(ctx context.Context, table string) ([]tableColumn, error) {
 	// A lone INTEGER primary key is the row's number, which SQLite supplies.
 	found, err := c.all(ctx, `

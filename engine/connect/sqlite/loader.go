@@ -5,7 +5,6 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"math/bits"
-	"slices"
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
@@ -25,7 +24,9 @@ type loader struct {
 	columns    column.Schema
 	affinities []affinity
 	// counted is false for a view, whose triggers' changes SQLite does not count.
-	counted    bool
+	counted bool
+	// mostRows is the most rows in one statement.
+	mostRows   int
 	statements map[int]*sqlite3.SQLiteStmt
 }
 
@@ -34,20 +35,24 @@ func (c *conn) Loader(ctx context.Context, table string, columns column.Schema) 
 	if err != nil {
 		return nil, err
 	}
-	views, err := c.all(ctx, "SELECT 1 FROM sqlite_schema WHERE type = 'view' AND name = ? COLLATE NOCASE", driver.NamedValue{Ordinal: 1, Value: table})
+	facts, err := c.all(ctx, `
+		SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'view' AND name = ?1 COLLATE NOCASE),
+		       EXISTS (SELECT 1 FROM pragma_foreign_key_list(?1) WHERE "table" = ?1 COLLATE NOCASE)`, driver.NamedValue{Ordinal: 1, Value: table})
 	if err != nil {
 		return nil, err
 	}
+	isView, refersToItself := facts[0][0] == int64(1), facts[0][1] == int64(1)
 	l := &loader{
-		conn: c, columns: columns, counted: len(views) == 0, statements: map[int]*sqlite3.SQLiteStmt{},
+		conn: c, columns: columns, counted: !isView, mostRows: max(valuesPerInsert/len(columns), 1), statements: map[int]*sqlite3.SQLiteStmt{},
 		insert: fmt.Sprintf("INSERT INTO %s (%s) VALUES ", quote(table), sqldb.QuoteAll(quote, columns)),
 	}
+	if refersToItself {
+		// Foreign keys are checked as a statement ends, so a row could otherwise
+		// come before its parent just when the two happened to share one.
+		l.mostRows = 1
+	}
 	for _, written := range columns {
-		stores := keepsAll
-		if i := slices.IndexFunc(stored, func(s tableColumn) bool { return s.name == written.Name }); i >= 0 {
-			stores = affinityOf(stored[i].declared)
-		}
-		l.affinities = append(l.affinities, stores)
+		l.affinities = append(l.affinities, affinityOf(declarationOf(stored, written.Name)))
 	}
 	_, err = l.statement(1)
 	return l, err
@@ -93,7 +98,7 @@ func (k *chunk) Encode(vectors []*column.Vector, faults *column.Faults) {
 func (k *chunk) Insert(ctx context.Context, rows []int32) (inserted int64, err error) {
 	width := len(k.columns)
 	for len(rows) > 0 {
-		count := 1 << (bits.Len(uint(min(len(rows), max(valuesPerInsert/width, 1)))) - 1)
+		count := 1 << (bits.Len(uint(min(len(rows), k.mostRows))) - 1)
 		statement, err := k.statement(count)
 		if err != nil {
 			return 0, err

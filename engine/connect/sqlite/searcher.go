@@ -43,7 +43,12 @@ func (c *conn) Searcher(ctx context.Context, relation sqldb.Relation, columns co
 			declined = fmt.Sprintf("SQLite can store equal %s keys in different ways", key.Type.Kind)
 			continue
 		}
-		found, err := c.all(ctx, fmt.Sprintf("%sSELECT 1 FROM %s WHERE %s %s LIMIT 1", with, from, quote(key.Name), test), bind(nil, relation.Arguments, 0)...)
+		test = quote(key.Name) + " " + test
+		if t, _ := typeOf(declarationOf(stored, key.Name)); t.Kind == column.Decimal {
+			// Reading takes a real that is a hair off a whole number for that number, and IN does not.
+			test += fmt.Sprintf(" OR typeof(%s) = 'real'", quote(key.Name))
+		}
+		found, err := c.all(ctx, fmt.Sprintf("%sSELECT 1 FROM %s WHERE %s LIMIT 1", with, from, test), bind(nil, relation.Arguments, 0)...)
 		if err != nil {
 			return nil, "", err
 		}
