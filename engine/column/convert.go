@@ -1,6 +1,7 @@
 package column
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math"
@@ -69,6 +70,8 @@ func (c *Converter) spell(src *Vector, row int) []byte {
 		return src.Bytes(row)
 	case from == Bool && to != Text:
 		c.spelled = strconv.AppendInt(c.spelled[:0], src.Words[row], 10)
+	case from == Decimal && to == Bool && src.Type.Scale > 0:
+		c.spelled = bytes.TrimSuffix(bytes.TrimRight(src.AppendText(c.spelled[:0], row), "0"), []byte("."))
 	case from == Float && to == Int:
 		c.spelled = appendWholeFloat(c.spelled[:0], math.Float64frombits(uint64(src.Words[row])))
 	default:
@@ -117,7 +120,7 @@ func (c *Converter) checkLengths(src *Vector, faults *Faults) {
 // column's type: nil, int64, float64, string or []byte.
 func (c *Converter) AppendValue(dst *Vector, value any, faults *Faults) {
 	kind := dst.Type.Kind
-	c.parser.Format, c.parser.exact = Format{Mark: '.'}, true
+	c.parser.Format, c.parser.exact, c.parser.stored = Format{Mark: '.'}, true, true
 	switch value := value.(type) {
 	case nil:
 		dst.AppendNull()

@@ -35,7 +35,9 @@ type Format struct {
 type parser struct {
 	Format
 	// exact makes digits that a float would lose an error even in a fraction.
-	exact   bool
+	exact bool
+	// stored is set for a database's text, where a point never groups thousands.
+	stored  bool
 	rounded int64
 	scratch [48]byte
 }
@@ -109,17 +111,23 @@ func (p *parser) number(text []byte, t Type) (word, high int64, err error) {
 			return int64(math.Float64bits(special)), 0, nil
 		}
 		return 0, 0, err
-	case t.Kind == Decimal:
-		return n.toDecimal(t)
 	case t.Kind == Float:
 		f, err := n.toFloat(p.exact || n.integer)
 		return int64(math.Float64bits(f)), 0, err
-	case p.Mark == 0 && !n.integer && readsWithMark(text, ',') && bytes.IndexByte(text, '.') >= 0:
-		// Among whole numbers, 7.000 is as likely seven thousand as seven.
+	case t.Kind == Decimal:
+		word, high, err = n.toDecimal(t)
+	default:
+		word, err = n.toInt()
+	}
+	// Where three decimals are not expected, 7.000 is as likely seven thousand as seven.
+	if (err == nil || t.Kind == Int) && t.Scale < 3 && p.mayGroupByPoint(text) {
 		return 0, 0, errWhichMark
 	}
-	word, err = n.toInt()
-	return word, 0, err
+	return word, high, err
+}
+
+func (p *parser) mayGroupByPoint(text []byte) bool {
+	return p.Mark == 0 && !p.stored && bytes.IndexByte(text, '.') >= 0 && readsWithMark(text, ',')
 }
 
 var specialFloats = map[string]float64{
