@@ -78,7 +78,8 @@ func (t *text) Close() { _ = t.file.Close() }
 
 // undecodable returns the offset of the first byte in data that is not text, or -1.
 func (t *text) undecodable(data []byte) int {
-	if t.decoded {
+	// A byte order mark leaves no doubt about the encoding, so there U+FFFD is the file's own.
+	if t.decoded && t.utf16 == nil {
 		return bytes.Index(data, []byte(string(utf8.RuneError)))
 	}
 	if utf8.Valid(data) {

@@ -128,6 +128,20 @@ func (s *syntax) closingQuote(data []byte, opening int) (closing int, doubled bo
 	}
 }
 
+// endsInSeparator reports whether a field starts after a stretch of text outside quotes.
+func (s *syntax) endsInSeparator(stretch []byte) bool {
+	if ends := bytes.HasSuffix(stretch, s.separator); !ends || len(s.separator) == 1 {
+		return ends
+	}
+	// Separators are found from the left, so with || the text a||| ends in a field that is |.
+	stretch = stretch[bytes.LastIndexByte(stretch, s.newline)+1:]
+	found := true
+	for found && len(stretch) > 0 {
+		_, stretch, found = bytes.Cut(stretch, s.separator)
+	}
+	return found
+}
+
 // wholeRecords returns how many bytes of data, which starts at a record, are
 // whole records. If data ends inside quotes, open is where they opened; otherwise -1.
 func (s *syntax) wholeRecords(data []byte) (length, open int) {
@@ -140,7 +154,7 @@ func (s *syntax) wholeRecords(data []byte) (length, open int) {
 		to := len(data)
 		if i >= 0 {
 			// A quote opens a field only at its start: 3" nail is plain text.
-			if to = at + i; to > 0 && data[to-1] != s.newline && !bytes.HasSuffix(data[from:to], s.separator) {
+			if to = at + i; to > 0 && data[to-1] != s.newline && !s.endsInSeparator(data[from:to]) {
 				at = to + 1
 				continue
 			}

@@ -19,7 +19,7 @@ const (
 	countWritten = "written"
 	// noInput is a field of the file that no input column fills.
 	noInput     = -1
-	needsQuotes = "holds the separator or a line break, and the connection has no quote"
+	needsQuotes = "needs quotes to be read back as it is, and the connection has no quote"
 )
 
 // writer is a Flat File destination at work. Its workers spell and encode
@@ -55,7 +55,8 @@ func (w *writer) prepare() {
 // back the same without. It returns false if it cannot.
 func (w *writer) quoteIfNeeded(dst []byte, start int) ([]byte, bool) {
 	field := dst[start:]
-	plain := len(field) > 0 && string(field) != w.file.settings.NullText
+	spellsNull := len(field) > 0 && string(field) == w.file.settings.NullText
+	plain := len(field) > 0 && !spellsNull && !bytes.HasPrefix(field, []byte(utf8BOM))
 	for _, c := range field {
 		if w.special[c] {
 			plain = false
@@ -67,7 +68,8 @@ func (w *writer) quoteIfNeeded(dst []byte, start int) ([]byte, bool) {
 	}
 	if w.quote == 0 {
 		// Without quotes, empty text can only be written as NULL is.
-		return dst, !bytes.Contains(field, w.separator) && !bytes.ContainsAny(field, "\r\n")
+		endsEarly := bytes.Index(append(field, w.separator...), w.separator) < len(field)
+		return dst, !spellsNull && !endsEarly && !bytes.ContainsAny(field, "\r\n")
 	}
 	quote := []byte{w.quote}
 	if bytes.Contains(field, quote) {
