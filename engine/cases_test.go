@@ -1,0 +1,9 @@
+package engine_test
+
+import (
+	"testing"
+
+	"sluice/engine/enginetest"
+)
+
+func TestCases(t *testing.T) { enginetest.RunCases(t, "testdata/*/*.txt") }
