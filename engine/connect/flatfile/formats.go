@@ -46,7 +46,7 @@ func (f *File) settleFormats(ctx context.Context, columns column.Schema) ([]colu
 			for i, c := range columns {
 				evidence[i].Observe(&r.texts[i], c.Type.Kind)
 			}
-			return inDoubt(columns, evidence, string(r.separator) == ",")
+			return inDoubt(columns, evidence, r.separator[0] == ',')
 		})
 	}
 	formats, others := make([]column.Format, len(columns)), consensus(evidence)

@@ -63,6 +63,10 @@ func (t *table) settleLayout() error {
 		return f.encodingError(1)
 	}
 	separators, skip := []string{",", ";", "\t", "|"}, f.settings.SkipLines.Int()
+	if f.settings.Header.On() {
+		// Only a header can show that the spaces are layout, and not the start of values.
+		separators = append(separators, ", ", "; ")
+	}
 	if announced := separatorLine.FindSubmatch(t.pending); announced != nil {
 		separators, skip = []string{string(announced[1])}, max(skip, 1)
 	}
@@ -168,11 +172,15 @@ func (r *reading) width() int {
 }
 
 // compareReadings prefers the reading that finds the expected columns, then
-// one that splits the header at all, then one whose rows agree with it.
+// one that splits the header at all, then one whose rows agree with it. A space
+// that follows every separator is part of the separator.
 func compareReadings(a, b *reading) int {
 	return cmp.Or(cmp.Compare(a.found.Matched, b.found.Matched), cmp.Compare(min(a.width(), 2), min(b.width(), 2)),
-		cmp.Compare(a.agreeing, b.agreeing), cmp.Compare(a.width(), b.width()))
+		cmp.Compare(a.agreeing, b.agreeing), cmp.Compare(a.width(), b.width()), cmp.Compare(a.separatorBytes(), b.separatorBytes()))
 }
+
+// separatorBytes is how much of the header its separators take.
+func (r *reading) separatorBytes() int { return max(r.width()-1, 0) * len(r.separator) }
 
 // adopt takes a reading for the file's layout, and moves past its header.
 func (t *table) adopt(r *reading) error {

@@ -116,7 +116,8 @@ func (r *reader) tokenize(faults *column.Faults) (empty int64, err error) {
 	}
 	cells, records, origins := r.cells[:0], r.records.Words[:0], r.batch.Origins[:0]
 	line := b.line
-	for at, next := 0, 0; at < b.end; at, line = next, line+1 {
+	var next int
+	for at := 0; at < b.end; at, line = next, line+1 {
 		first := len(cells)
 		var sound bool
 		cells, next, sound = r.record(b, at, cells)
