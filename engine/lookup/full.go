@@ -2,6 +2,7 @@ package lookup
 
 import (
 	"context"
+	"slices"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
@@ -14,6 +15,8 @@ const countReferenceRows = "reference rows"
 type fullCache struct {
 	plan  *plan
 	index key.Index
+	// warned is set once a key that cannot be read has been pointed out.
+	warned bool
 }
 
 func (l *plan) openFull(ctx context.Context, env *flow.Env) (flow.Step, error) {
@@ -56,7 +59,21 @@ func (w fillingWorker) Process(in *column.Batch, out *flow.Outlet) error {
 	return w.loader.prepare(in, &out.Faults)
 }
 
-func (w fillingWorker) Apply(_ context.Context, in *column.Batch, _ *flow.Outlet) error {
+func (w fillingWorker) Apply(_ context.Context, in *column.Batch, out *flow.Outlet) error {
 	w.env.Count(countReferenceRows, int64(in.Len()))
+	w.warnOfBadKey(in, out.Faults.List)
 	return w.loader.addTo(&w.cache.index)
+}
+
+// warnOfBadKey names a file's first key that cannot be read. Otherwise a date
+// order or decimal mark that needs setting would show only as misses.
+func (w fillingWorker) warnOfBadKey(in *column.Batch, faults []column.Fault) {
+	if w.cache.warned || w.loader.place == nil {
+		return
+	}
+	keys := w.cache.plan.read[:len(w.cache.plan.rules)].Names()
+	if i := slices.IndexFunc(faults, func(f column.Fault) bool { return slices.Contains(keys, f.Column) }); i >= 0 {
+		w.env.Warnf("reference rows whose key cannot be read match nothing; the first is %v", w.env.RowError(faults[i], in.Origins[faults[i].Row]))
+		w.cache.warned = true
+	}
 }
