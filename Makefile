@@ -1,0 +1,31 @@
+GOLANGCI_LINT_VERSION := v2.16.0
+GOLANGCI_LINT := .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+SAMPLE := customer-country
+SAMPLE_FOLDER := .cache/$(SAMPLE)
+SAMPLE_PROJECT := $(SAMPLE_FOLDER)/$(SAMPLE).sluice.json
+
+.PHONY: build run test race lint system-packages
+
+build: system-packages
+	go build -o bin/ ./cmd/sluice ./cmd/sluice-designer
+
+# The sample is set up once, so that changes made to it in the designer are kept.
+run: build
+	test -e $(SAMPLE_PROJECT) || bin/sluice sample $(SAMPLE) $(SAMPLE_FOLDER)
+	bin/sluice-designer $(SAMPLE_PROJECT)
+
+test: system-packages
+	go test ./...
+
+race: system-packages
+	go test -race ./engine/... ./project/... ./cmd/sluice
+
+lint: system-packages $(GOLANGCI_LINT)
+	go vet ./...
+	$(GOLANGCI_LINT) run
+
+$(GOLANGCI_LINT):
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+
+system-packages:
+	@.ci/system-packages
