@@ -49,8 +49,7 @@ func newColumnList(chosen *[]flow.SourceColumn, changed func()) *columnList {
 }
 
 func (l *columnList) newLine() fyne.CanvasObject {
-	c := columnControls{kit.NewCheck("", nil), kit.NewEntry(), kit.NewEntry()}
-	offer(c.typeName, func() []string { return typeOptions }, "")
+	c := columnControls{kit.NewCheck("", nil), newCombo(func() []string { return typeOptions }, ""), kit.NewEntry()}
 	line := container.NewGridWithColumns(3, c.tick, c.typeName, c.as)
 	l.controls[line] = c
 	return line

@@ -56,7 +56,7 @@ func EditComponent(window fyne.Window, w *workspace.Workspace, name, field strin
 		return
 	}
 	e := &componentEditor{
-		session: newSession(window, draft, kind.Title+": "+name, kind.Icon, RoleColor(kind.Role)),
+		session: newSession(window, draft, titled(kind.Title, name), kind.Icon, RoleColor(kind.Role)),
 		name:    name, newName: name, kind: kind, settings: settings, pageOf: map[string]int{},
 	}
 	e.catalog().Refresh()
@@ -68,6 +68,14 @@ func EditComponent(window fyne.Window, w *workspace.Workspace, name, field strin
 	e.dialog.SetOKCancel("OK", e.accept)
 	e.dialog.ShowPage(e.pageOf[field])
 	e.dialog.Show()
+}
+
+// titled returns an editor's title, without saying the kind twice.
+func titled(kind, name string) string {
+	if strings.HasPrefix(name, kind) {
+		return name
+	}
+	return kind + ": " + name
 }
 
 // showUnreadable refuses to edit settings that an editor would lose part of.

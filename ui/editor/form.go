@@ -116,8 +116,9 @@ func showMenu(under fyne.CanvasObject, items []*fyne.MenuItem) {
 	menu.Resize(fyne.NewSize(max(under.Size().Width, menu.MinSize().Width), menu.Size().Height))
 }
 
-// offer gives an entry a button that drops a list of texts to fill it with.
-func offer(entry *kit.Entry, options func() []string, none string) {
+// newCombo returns a text box with a button that drops a list of texts to fill it with.
+func newCombo(options func() []string, none string) *kit.Entry {
+	entry := kit.NewEntry()
 	button := widget.NewButtonWithIcon("", theme.MenuDropDownIcon(), func() {
 		var items []*fyne.MenuItem
 		for _, option := range options() {
@@ -130,6 +131,7 @@ func offer(entry *kit.Entry, options func() []string, none string) {
 	})
 	button.Importance = widget.LowImportance
 	entry.ActionItem = button
+	return entry
 }
 
 // fieldRow returns the line of a form for one setting. changed is told whether

@@ -74,12 +74,13 @@ type tablePicker struct {
 // newTablePicker calls changed for every keystroke, and says when the text is a table's name.
 func (s *session) newTablePicker(table *string, changed func(complete bool)) *tablePicker {
 	p := &tablePicker{session: s}
-	p.Entry = newEntry(*table, func(text string) {
+	p.Entry = newCombo(p.matching, "No tables yet")
+	p.SetPlaceHolder("Choose from the list, or type to narrow it")
+	p.SetText(*table)
+	p.OnChanged = func(text string) {
 		*table = text
 		changed(slices.Contains(p.tables, text))
-	})
-	p.SetPlaceHolder("Choose from the list, or type to narrow it")
-	offer(p.Entry, p.matching, "No such tables")
+	}
 	return p
 }
 

@@ -24,22 +24,32 @@ const (
 // Dock puts a bar, at its minimum size, against one edge and gives rest what remains.
 // Unlike Fyne's border container it leaves no gap, and it keeps to whole units, which keeps text sharp.
 func Dock(edge Edge, bar, rest fyne.CanvasObject) *fyne.Container {
-	return container.New(&dockLayout{edge: edge}, rest, bar)
+	layout := &dockLayout{edge: edge, panel: bar, rest: rest}
+	return container.New(layout, layout.inReadingOrder()...)
 }
 
 // NewSplit is Dock with a thin line that the user can drag. The panel starts at the given
 // width or height, and keeps it when the window is resized.
 func NewSplit(edge Edge, panel fyne.CanvasObject, size float32, rest fyne.CanvasObject) *fyne.Container {
-	line := &divider{layout: &dockLayout{edge: edge, wanted: size, gap: 1}}
+	line := &divider{layout: &dockLayout{edge: edge, panel: panel, rest: rest, wanted: size, gap: 1}}
 	line.ExtendBaseWidget(line)
-	line.split = container.New(line.layout, rest, panel, line)
+	line.split = container.New(line.layout, append(line.layout.inReadingOrder(), line)...)
 	return line.split
 }
 
-// dockLayout arranges the rest, the panel and, if there is one, the divider, in that order.
+// dockLayout arranges the panel and the rest, and after them the divider if there is one.
 type dockLayout struct {
 	edge        Edge
+	panel, rest fyne.CanvasObject
 	wanted, gap float32
+}
+
+// inReadingOrder returns the two parts in the order that Tab should visit them.
+func (l *dockLayout) inReadingOrder() []fyne.CanvasObject {
+	if l.edge == Left || l.edge == Top {
+		return []fyne.CanvasObject{l.panel, l.rest}
+	}
+	return []fyne.CanvasObject{l.rest, l.panel}
 }
 
 // depth returns the part of a size that runs away from the edge.
@@ -58,8 +68,8 @@ func visibleMinSize(object fyne.CanvasObject) fyne.Size {
 	return fyne.NewSize(geom.Round(size.Width), geom.Round(size.Height))
 }
 
-func (l *dockLayout) MinSize(objects []fyne.CanvasObject) fyne.Size {
-	rest, panel := visibleMinSize(objects[0]), visibleMinSize(objects[1])
+func (l *dockLayout) MinSize([]fyne.CanvasObject) fyne.Size {
+	rest, panel := visibleMinSize(l.rest), visibleMinSize(l.panel)
 	if l.edge >= Top {
 		return rest.Max(panel.AddWidthHeight(0, rest.Height+l.gap))
 	}
@@ -81,12 +91,12 @@ func (l *dockLayout) Layout(objects []fyne.CanvasObject, size fyne.Size) {
 		object.Resize(fyne.NewSize(box.W, box.H))
 	}
 	var panel float32
-	if objects[1].Visible() {
-		most := total - l.gap - l.depth(visibleMinSize(objects[0]))
-		panel = geom.Clamp(geom.Round(l.wanted), l.depth(visibleMinSize(objects[1])), most)
+	if l.panel.Visible() {
+		most := total - l.gap - l.depth(visibleMinSize(l.rest))
+		panel = geom.Clamp(geom.Round(l.wanted), l.depth(visibleMinSize(l.panel)), most)
 	}
-	place(objects[0], panel+l.gap, total-panel-l.gap)
-	place(objects[1], 0, panel)
+	place(l.rest, panel+l.gap, total-panel-l.gap)
+	place(l.panel, 0, panel)
 	for _, line := range objects[2:] {
 		place(line, panel-dividerReach, l.gap+2*dividerReach)
 	}

@@ -139,7 +139,9 @@ func (u *User) RightClick(text string) {
 // Field returns the control that a label belongs to: the next one drawn that takes the focus.
 func (u *User) Field(label string) fyne.CanvasObject {
 	u.t.Helper()
-	line, passed := u.lines(label)[0].object, false
+	// A page's title in the list at the left may read like a label on it, and is drawn first.
+	lines := u.lines(label)
+	line, passed := lines[len(lines)-1].object, false
 	for _, p := range u.survey() {
 		if passed && is[fyne.Focusable](p.object) {
 			return p.object

@@ -8,6 +8,7 @@ import (
 
 // Type types text into whatever has the focus. A line break presses Return.
 func (u *User) Type(text string) {
+	defer u.AfterGesture()
 	u.t.Helper()
 	for _, r := range text {
 		focused := u.window.Canvas().Focused()
@@ -32,6 +33,7 @@ func (u *User) Replace(text string) {
 
 // Key presses a key that types no character, such as fyne.KeyEscape.
 func (u *User) Key(name fyne.KeyName) {
+	defer u.AfterGesture()
 	c, event := u.window.Canvas(), &fyne.KeyEvent{Name: name}
 	tabbable, ok := c.Focused().(fyne.Tabbable)
 	switch {
@@ -47,6 +49,7 @@ func (u *User) Key(name fyne.KeyName) {
 // Shortcut presses a key combination. The main menu has the first claim on it, then the
 // focused widget, then the window.
 func (u *User) Shortcut(shortcut fyne.Shortcut) {
+	defer u.AfterGesture()
 	if item := shortcutItem(u.menuBar(), shortcut); item != nil {
 		item.Action()
 	} else if focused, ok := u.window.Canvas().Focused().(fyne.Shortcutable); ok {
@@ -58,6 +61,7 @@ func (u *User) Shortcut(shortcut fyne.Shortcut) {
 
 // Menu chooses from the main menu, which the test driver does not draw: Menu("File", "Save").
 func (u *User) Menu(path ...string) {
+	defer u.AfterGesture()
 	u.t.Helper()
 	chosen := &fyne.MenuItem{ChildMenu: fyne.NewMenu("", u.menuBar()...)}
 	for _, label := range path {

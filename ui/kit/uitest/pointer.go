@@ -49,6 +49,7 @@ func (u *User) Press(button desktop.MouseButton) {
 
 // Release lets the button go, which ends a drag or makes a tap.
 func (u *User) Release() {
+	defer u.AfterGesture()
 	if target, tapped := u.release(); tapped {
 		u.tap(target)
 	}
@@ -131,6 +132,7 @@ func (u *User) RightClickAt(at fyne.Position) { u.clickWith(desktop.MouseButtonS
 // DoubleClickAt double-clicks at a position in the window. An object that takes no double
 // taps gets two single ones.
 func (u *User) DoubleClickAt(at fyne.Position) {
+	defer u.AfterGesture()
 	u.MoveTo(at)
 	var first fyne.CanvasObject
 	for range 2 {

@@ -16,6 +16,9 @@ import (
 // User is a pointer and a keyboard at one window. Its methods fail the test when they cannot
 // find their target.
 type User struct {
+	// AfterGesture is called after each click, drag or key, for the program to catch up.
+	AfterGesture func()
+
 	t      testing.TB
 	window fyne.Window
 
@@ -37,7 +40,7 @@ func NewApp(t testing.TB) fyne.App {
 // New returns a user at a window. It must be the application's newest window, because the
 // test driver takes every object to be in that one.
 func New(t testing.TB, window fyne.Window) *User {
-	return &User{t: t, window: window, minSizes: map[fyne.CanvasObject]fyne.Size{}}
+	return &User{AfterGesture: func() {}, t: t, window: window, minSizes: map[fyne.CanvasObject]fyne.Size{}}
 }
 
 // Show starts an application, shows what build returns in a window of the given size, and
