@@ -73,7 +73,7 @@ func (e *Env) Scope() *scope.Scope { return e.run.Scope }
 func (e *Env) BatchRows() int { return e.run.BatchRows }
 
 // Writes reports whether any component of the data flow writes to the place.
-func (e *Env) Writes(place string) bool { return slices.Contains(e.run.writes, place) }
+func (e *Env) Writes(place string) bool { return slices.Contains(e.run.writes, spec.Physical(place)) }
 
 // Logf adds a line to the run's log.
 func (e *Env) Logf(format string, args ...any) { e.log("", format, args) }

@@ -161,6 +161,7 @@ func (g *Graph) planNode(n *Node, context *Context) {
 	// A problem with no field means that the settings could not be read at all.
 	if !p.Faulty("") {
 		n.Plan = n.Kind.Plan(p, n.Settings)
+		n.Plan.Use.Place = spec.PlaceIn(context.Catalog, n.Plan.Use.Place)
 	}
 	n.completeOutputs()
 	if n.feed == nil && n.Kind.Role != Sources {
@@ -226,6 +227,10 @@ func (g *Graph) checkFiles() {
 			continue
 		}
 		for j, other := range g.Nodes {
+			if other.Plan.Use.Place == n.Plan.Use.Place && other.Plan.Use.Access < Write && !n.Plan.Extends {
+				g.Problems = append(g.Problems, spec.Problem{Severity: spec.Warning, Component: n.Name, Field: "connection",
+					Message: fmt.Sprintf("it overwrites the file that %s reads", other.Name)})
+			}
 			if other.Plan.Use.Place == n.Plan.Use.Place && (other.Plan.Use.Access == Write || other.Plan.Use.Access == Replace && j < i) {
 				g.errorf(n.Name, "%s writes %s too; give each its own file", other.Name, n.Plan.Use.Place)
 			}

@@ -72,6 +72,8 @@ type Plan struct {
 	Redirects bool
 	// Use is what the component does with a file or database.
 	Use Use
+	// Extends is set if a file that the component replaces keeps what it held.
+	Extends bool
 	// WholeInput makes the component wait for its whole input, so that Env.InputRows is known.
 	WholeInput bool
 	// OpenSource or OpenStep, by role, starts the component when its turn comes.

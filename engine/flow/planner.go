@@ -99,7 +99,7 @@ func (p *Planner) Dataset(request Request) Dataset {
 
 // Shape asks the catalog about the component's table or file. It has no columns if unknown or at fault.
 func (p *Planner) Shape(subject spec.Subject) spec.Shape {
-	p.unsettled = slices.Contains(p.context.Unsettled, subject.Place())
+	p.unsettled = slices.Contains(p.context.Unsettled, spec.PlaceIn(p.context.Catalog, subject.Place()))
 	shape, err := p.context.Catalog.Shape(subject)
 	if err != nil {
 		if !errors.Is(err, spec.ErrUnknown) {

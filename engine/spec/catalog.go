@@ -3,8 +3,10 @@ package spec
 import (
 	"context"
 	"errors"
+	"path/filepath"
 
 	"sluice/engine/column"
+	"sluice/project/atomicfile"
 )
 
 // Shape is the columns of a table, query or file.
@@ -28,7 +30,7 @@ type Traits struct {
 
 // Subject is something that a catalog can be asked about.
 type Subject interface {
-	// Place identifies the file or database that holds the subject.
+	// Place identifies, without I/O, the file or database that holds the subject: a file by its absolute path.
 	Place() string
 	// Key is equal for two subjects only if they have the same shape.
 	Key() string
@@ -58,12 +60,31 @@ func LiveCatalog(ctx context.Context) Catalog {
 		err   error
 	}
 	answers := map[string]answer{}
-	return CatalogFunc(func(subject Subject) (Shape, error) {
+	return liveCatalog{func(subject Subject) (Shape, error) {
 		a, asked := answers[subject.Key()]
 		if !asked {
 			a.shape, a.err = subject.Describe(ctx)
 			answers[subject.Key()] = a
 		}
 		return a.shape, a.err
-	})
+	}}
+}
+
+type liveCatalog struct{ CatalogFunc }
+
+// Physical returns the one name of a place that links may give several. It touches the disk.
+func Physical(place string) string {
+	if filepath.IsAbs(place) {
+		return atomicfile.Resolve(place)
+	}
+	return place
+}
+
+// PlaceIn returns the place as planning compares it. Links are followed only
+// under a live catalog, since even that may reach out to a network drive.
+func PlaceIn(catalog Catalog, place string) string {
+	if _, live := catalog.(liveCatalog); live {
+		return Physical(place)
+	}
+	return place
 }

@@ -16,7 +16,6 @@ import (
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/project"
-	"sluice/project/atomicfile"
 )
 
 // Settings configures a flat file connection. What is left out is worked out from the file.
@@ -103,7 +102,7 @@ func (f *File) Dataset(request flow.Request) (flow.Dataset, error) {
 func (f *File) Label() string { return filepath.Base(f.path) }
 
 // Place implements spec.Subject.
-func (f *File) Place() string { return atomicfile.Resolve(f.path) }
+func (f *File) Place() string { return filepath.Clean(f.path) }
 
 // Key implements spec.Subject.
 func (f *File) Key() string {

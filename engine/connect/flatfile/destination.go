@@ -51,6 +51,7 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 	}
 	return flow.Plan{
 		Summary: summary,
+		Extends: appends,
 		Use:     flow.Use{Place: f.Place(), Access: flow.Replace},
 		OpenStep: func(ctx context.Context, env *flow.Env) (flow.Step, error) {
 			return f.create(ctx, env, p.Input, mapped, appends)

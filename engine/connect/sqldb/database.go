@@ -12,6 +12,7 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/scope"
+	"sluice/engine/spec"
 )
 
 // Database is the connection to any SQL database.
@@ -25,7 +26,7 @@ type session struct {
 
 // sessionIn returns the scope's one session on this database.
 func (d *Database) sessionIn(ctx context.Context, s *scope.Scope, writes bool) (*session, error) {
-	shared, err := s.Session(d.Place(), writes, func() (scope.Session, error) {
+	shared, err := s.Session(spec.Physical(d.Place()), writes, func() (scope.Session, error) {
 		conn, err := d.Connect(ctx)
 		return &session{Conn: conn}, err
 	})

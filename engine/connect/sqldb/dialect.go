@@ -14,7 +14,7 @@ import (
 
 // Dialect is one database, not yet opened, and the SQL that it speaks.
 type Dialect interface {
-	// Place identifies the physical database, however a connection spells it.
+	// Place identifies the database without I/O: a file by its absolute path.
 	Place() string
 	// Summary is the line under the connection's name in the designer.
 	Summary() string

@@ -16,6 +16,7 @@ import (
 
 	"sluice/engine/column"
 	"sluice/engine/connect/sqldb"
+	"sluice/project/atomicfile"
 )
 
 // conn is one connection, used through the driver's own interface, which is faster than database/sql.
@@ -32,7 +33,7 @@ func (d dialect) Connect(context.Context) (sqldb.Conn, error) {
 		return nil, fmt.Errorf("the database %s does not exist", d.path)
 	}
 	// mode=rw never creates a file, and falls back to reading one that is write-protected.
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(d.Place()), "/"), RawQuery: "mode=rw&_mutex=no&_foreign_keys=1&_sync=FULL"}
+	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(atomicfile.Resolve(d.path)), "/"), RawQuery: "mode=rw&_mutex=no&_foreign_keys=1&_sync=FULL"}
 	c := &conn{path: d.path, prepared: map[string]*sqlite3.SQLiteStmt{}}
 	raw, err := new(sqlite3.SQLiteDriver).Open(address.String())
 	if err != nil {

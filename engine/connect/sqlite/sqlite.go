@@ -31,7 +31,12 @@ var ConnectionKind = flow.DefineConnection(flow.ConnectionKind{
 }, func(s *Settings) (flow.Connection, error) { return Open(string(s.Path)), nil })
 
 // Open returns the database in a file, without touching it yet.
-func Open(path string) *sqldb.Database { return &sqldb.Database{Dialect: dialect{path}} }
+func Open(path string) *sqldb.Database {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return &sqldb.Database{Dialect: dialect{path}}
+}
 
 // Create makes an empty database. It never replaces a file.
 func Create(path string) error {
@@ -47,7 +52,7 @@ func Create(path string) error {
 
 type dialect struct{ path string }
 
-func (d dialect) Place() string { return atomicfile.Resolve(d.path) }
+func (d dialect) Place() string { return filepath.Clean(d.path) }
 
 func (d dialect) Summary() string { return "SQLite · " + filepath.Base(d.path) }
 
