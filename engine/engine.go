@@ -88,8 +88,13 @@ func (d Document) Check(catalog spec.Catalog) *Analysis {
 		}
 	}
 	for _, declared := range d.Project.Connections {
-		_, found := context.Resolve(declared)
-		problems = append(problems, found...)
+		// One that holds a variable means something only in a package, where its users are checked.
+		if !slices.ContainsFunc(d.Project.Packages, func(pkg project.Package) bool {
+			return control.Mentions(declared.Settings, project.Names(pkg.Variables))
+		}) {
+			_, found := context.Resolve(declared)
+			problems = append(problems, found...)
+		}
 	}
 	analysis := &Analysis{Problems: problems, Packages: map[string]*control.Plan{}}
 	for i := range d.Project.Packages {
@@ -120,6 +125,8 @@ func (d Document) Package(name string) (*project.Package, error) {
 // Options chooses what to run, and how. The zero value is the default.
 type Options struct {
 	Package string
+	// Task, if set, is run alone.
+	Task string
 	// Memory is the budget in bytes for rows that must wait.
 	Memory int64
 	flow.Tuning
@@ -132,6 +139,14 @@ func (d Document) Start(ctx context.Context, options Options) (*control.Run, err
 	pkg, err := d.Package(options.Package)
 	if err != nil {
 		return nil, err
+	}
+	if options.Task != "" {
+		task := pkg.Task(options.Task)
+		if task == nil {
+			return nil, fmt.Errorf("the package has no task %q%s", options.Task, project.Suggest(options.Task, project.Names(pkg.Tasks)))
+		}
+		task.Disabled = false
+		pkg.Tasks, pkg.Precedence = []project.Task{*task}, nil
 	}
 	context, problems := d.Context(nil)
 	if problems != nil {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"sluice/engine/connect/cache"
 	"sluice/engine/connect/flatfile"
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/connect/sqlite"
@@ -15,6 +16,7 @@ var Kinds = flow.Kinds{
 		sqldb.SourceKind,
 		flatfile.SourceKind,
 		lookup.Kind,
+		cache.TransformKind,
 		transform.RowSampling,
 		sqldb.DestinationKind,
 		flatfile.DestinationKind,
@@ -22,5 +24,6 @@ var Kinds = flow.Kinds{
 	Connections: []*flow.ConnectionKind{
 		sqlite.ConnectionKind,
 		flatfile.ConnectionKind,
+		cache.ConnectionKind,
 	},
 }

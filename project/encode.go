@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -19,10 +20,21 @@ func Compact(value any) []byte {
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
 
-// Encode returns the text of the project's file. An object or list of plain
-// values takes one line, so that a column or path is one line of a diff.
+// Encode returns the text of the project's file, in which a package that has a file of its own is only named.
 func (p *Project) Encode() []byte {
-	decoder := json.NewDecoder(bytes.NewReader(Compact(p)))
+	listed := *p
+	listed.Packages = slices.Clone(p.Packages)
+	for i, pkg := range listed.Packages {
+		if pkg.File != "" {
+			listed.Packages[i] = Package{File: pkg.File}
+		}
+	}
+	return pretty(listed)
+}
+
+// pretty gives an object or list of plain values one line, so that a column or path is one line of a diff.
+func pretty(value any) []byte {
+	decoder := json.NewDecoder(bytes.NewReader(Compact(value)))
 	decoder.UseNumber()
 	text, _ := layOut(decoder, "")
 	return []byte(text + "\n")

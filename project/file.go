@@ -2,10 +2,12 @@ package project
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -16,45 +18,130 @@ import (
 	"sluice/project/atomicfile"
 )
 
-// Load reads a project file.
-func Load(path string) (*Project, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
-	}
-	p, err := Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return p, nil
+// packageFile is a package that is kept in a file of its own.
+type packageFile struct {
+	Format int `json:"format"`
+	Package
 }
 
-// Save writes the project so that a crash leaves the old file or the new one.
-func (p *Project) Save(path string) error { return atomicfile.Write(path, p.Encode()) }
+// PackageExtension ends the name of a package's own file.
+const PackageExtension = ".package.json"
 
-// Parse reads the text of a project file.
+// PathFrom returns where the package's own file is, for a project in that folder.
+func (p *Package) PathFrom(folder string) string {
+	if filepath.IsAbs(p.File) {
+		return p.File
+	}
+	return filepath.Join(folder, p.File)
+}
+
+// Load reads a project file, and the files of its packages.
+func Load(path string) (*Project, error) {
+	var p Project
+	if err := load(path, &p); err != nil {
+		return nil, err
+	}
+	for i, listed := range p.Packages {
+		if listed.File == "" {
+			continue
+		}
+		if !bytes.Equal(Compact(listed), Compact(Package{File: listed.File})) {
+			return nil, fmt.Errorf(`%s: the package in %s must be listed with "file" alone`, path, listed.File)
+		}
+		var own packageFile
+		if err := load(listed.PathFrom(filepath.Dir(path)), &own); err != nil {
+			return nil, err
+		}
+		own.File = listed.File
+		p.Packages[i] = own.Package
+	}
+	if err := p.checkNames(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return &p, nil
+}
+
+func load(path string, target any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
+	}
+	if err := parse(data, target); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// Save writes the project and the files of its packages. All are on disk before
+// any is replaced, and a crash leaves each wholly old or wholly new.
+func (p *Project) Save(path string) error {
+	var files []*atomicfile.File
+	stage := func(path string, text []byte) error {
+		file, err := atomicfile.Create(path)
+		if err != nil {
+			return err
+		}
+		twice := slices.ContainsFunc(files, func(other *atomicfile.File) bool { return other.Target() == file.Target() })
+		if files = append(files, file); twice {
+			return fmt.Errorf("%s is named for two parts of the project; give each its own file", path)
+		}
+		if _, err := file.Write(text); err != nil {
+			return err
+		}
+		return file.Sync()
+	}
+	defer func() {
+		for _, file := range files {
+			file.Discard()
+		}
+	}()
+	for _, pkg := range p.Packages {
+		if pkg.File == "" {
+			continue
+		}
+		own := packageFile{Format, pkg}
+		own.File = ""
+		if err := stage(pkg.PathFrom(filepath.Dir(path)), pretty(own)); err != nil {
+			return err
+		}
+	}
+	err := stage(path, p.Encode())
+	for i := 0; i < len(files) && err == nil; i++ {
+		err = files[i].Commit()
+	}
+	return err
+}
+
+// Parse reads the text of a project file that holds all its packages.
 func Parse(data []byte) (*Project, error) {
+	var p Project
+	if err := parse(data, &p); err != nil {
+		return nil, err
+	}
+	return &p, p.checkNames()
+}
+
+func parse(data []byte, target any) error {
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) {
-		return nil, errors.New("the file is not UTF-8 text; save it as UTF-8")
+		return errors.New("the file is not UTF-8 text; save it as UTF-8")
 	}
 	// The version is read first because a newer file may hold keys unknown here.
 	var version struct{ Format int }
 	if json.Unmarshal(data, &version) == nil && version.Format > Format {
-		return nil, fmt.Errorf("the project has format %d, and this Sluice reads up to format %d; upgrade Sluice", version.Format, Format)
+		return fmt.Errorf("the project has format %d, and this Sluice reads up to format %d; upgrade Sluice", version.Format, Format)
 	}
-	var p Project
-	if err := Decode(data, &p); err != nil {
+	if err := Decode(data, target); err != nil {
 		var located *DecodeError
 		if errors.As(err, &located) {
 			err = fmt.Errorf("line %d: %w", 1+bytes.Count(data[:located.Offset], []byte("\n")), err)
 		}
-		return nil, err
+		return err
 	}
-	if p.Format != Format {
-		return nil, fmt.Errorf(`a project must start with "format": %d`, Format)
+	if version.Format != Format {
+		return fmt.Errorf(`a project must start with "format": %d`, Format)
 	}
-	return &p, p.checkNames()
+	return nil
 }
 
 // checkNames refuses what could not be told apart, since things are known by name.
@@ -66,11 +153,12 @@ func (p *Project) checkNames() error {
 	}
 	for _, pkg := range p.Packages {
 		errs = append(errs, distinct("task", pkg.Tasks, fmt.Sprintf("package %q", pkg.Name)))
+		errs = append(errs, distinct("parameter or variable", slices.Concat(p.Parameters, pkg.Variables), fmt.Sprintf("package %q", pkg.Name)))
 		for _, task := range pkg.Tasks {
 			errs = append(errs, distinct("component", task.Components, fmt.Sprintf("task %q", task.Name)))
 		}
 	}
-	return errors.Join(errs...)
+	return cmp.Or(errs...)
 }
 
 func distinct[T Named](what string, items []T, place string) error {
@@ -80,7 +168,7 @@ func distinct[T Named](what string, items []T, place string) error {
 			return fmt.Errorf("%s %d of %s has no name", what, i+1, place)
 		}
 		if slices.Contains(names[:i], name) {
-			return fmt.Errorf("%s has two %ss named %q; rename one", place, what, name)
+			return fmt.Errorf("%s has two %ss named %q; rename one", place, strings.Replace(what, " or", "s or", 1), name)
 		}
 	}
 	return nil

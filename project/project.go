@@ -46,18 +46,44 @@ type Connection struct {
 
 // Package is what one run carries out.
 type Package struct {
-	Name  string `json:"name"`
-	Tasks []Task `json:"tasks"`
+	// File, if set, is where the rest is kept, relative to the project's folder.
+	File string `json:"file,omitempty"`
+	Name string `json:"name,omitempty"`
+	// Variables start at their default, or else NULL, and tasks may change them.
+	Variables  []Parameter      `json:"variables,omitempty"`
+	Tasks      []Task           `json:"tasks,omitempty"`
+	Precedence []Constraint     `json:"precedence,omitempty"`
+	Layout     map[string]Point `json:"layout,omitempty"`
 }
 
-// Task is one step of a package.
+// Task is one step of a package. A data flow has components and paths, and any other kind has settings.
 type Task struct {
-	Name       string           `json:"name"`
-	Kind       string           `json:"kind"`
+	Name     string `json:"name"`
+	Kind     string `json:"kind"`
+	Disabled bool   `json:"disabled,omitempty"`
+	// WaitFor says whether all the constraints into the task must be met, the default, or any one.
+	WaitFor    string           `json:"waitFor,omitempty"`
+	Settings   json.RawMessage  `json:"settings,omitempty"`
 	Components []Component      `json:"components,omitempty"`
 	Paths      []Path           `json:"paths,omitempty"`
 	Layout     map[string]Point `json:"layout,omitempty"`
 }
+
+// Constraint lets one task run after another has ended in some way. An empty On means success.
+type Constraint struct {
+	From string `json:"from"`
+	On   string `json:"on,omitempty"`
+	To   string `json:"to"`
+}
+
+// The values of Constraint.On and Task.WaitFor.
+const (
+	OnSuccess    = "success"
+	OnFailure    = "failure"
+	OnCompletion = "completion"
+	WaitForAll   = "all"
+	WaitForAny   = "any"
+)
 
 // Component is a source, transformation or destination in a data flow.
 type Component struct {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/engine/control"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
@@ -229,3 +231,11 @@ func markProblems(node *diagram.Node, problems []spec.Problem) {
 }
 
 var statuses = map[flow.State]diagram.Status{flow.Running: diagram.StatusRunning, flow.Done: diagram.StatusDone, flow.Failed: diagram.StatusFailed}
+
+// progress returns the run to draw, which is empty if there is none.
+func (d *Designer) progress() *control.Report {
+	if run := d.workspace.Progress(); run != nil {
+		return run
+	}
+	return &control.Report{}
+}

@@ -50,12 +50,9 @@ func viewerName(edge diagram.Edge) string {
 // refresh returns the tab's title, and the note for the right of the tab bar.
 func (t *dataTab) refresh() (title, note string) {
 	d := t.designer
-	t.viewers = slices.DeleteFunc(d.board.diagram().Edges, func(edge diagram.Edge) bool { return !edge.Viewer })
+	t.viewers = slices.DeleteFunc(flowBoard{d}.diagram().Edges, func(edge diagram.Edge) bool { return !edge.Viewer })
 	at := max(slices.IndexFunc(t.viewers, func(edge diagram.Edge) bool { return edge.Key() == t.chosen }), 0)
-	run := d.workspace.Progress()
-	if run == nil {
-		run = &control.Report{}
-	}
+	run := d.progress()
 	t.listViewers(at, run)
 	if len(t.viewers) == 0 {
 		t.show(nil, "To see the rows on an arrow, right-click it and choose Enable Data Viewer.")

@@ -3,9 +3,13 @@
 package ui
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
+
+	"sluice/ui/diagram"
 
 	"sluice/assets"
 	"sluice/ui/canvas"
@@ -34,9 +38,13 @@ type Designer struct {
 	toolbar     *toolbar
 	toolbox     *kit.Toolbox
 	connections *connectionList
+	tree        *projectTree
 	tabs        *kit.Tabs
-	canvas      *canvas.Canvas
-	panel       *panel
+	// middle holds the canvas or the parameters.
+	middle     *fyne.Container
+	parameters *parameterList
+	canvas     *canvas.Canvas
+	panel      *panel
 
 	// board is what the canvas shows, and shown the view it was made for.
 	board board
@@ -47,18 +55,26 @@ type Designer struct {
 
 // New returns the designer with an empty project, in a window that is not yet shown.
 func New(app fyne.App, environment Environment) *Designer {
-	d := &Designer{app: app, environment: environment, canvas: canvas.New(), tabs: kit.NewTabs("")}
+	d := &Designer{app: app, environment: environment, canvas: canvas.New(), tabs: kit.NewTabs("Control Flow", "", "Parameters")}
 	d.applyTheme()
 	d.window = app.NewWindow("Sluice")
 	d.workspace = workspace.New(environment.Background, environment.Folder, environment.CacheFolder)
 	layer := kit.NewLayer()
 	d.toolbox = kit.NewToolbox(layer, nil)
 	d.toolbar, d.connections, d.panel, d.menus = newToolbar(d), newConnectionList(d), newPanel(d), newMenus(d)
+	d.tree, d.parameters, d.middle = newProjectTree(d), newParameterList(d), container.NewStack(d.canvas)
 	d.bindCanvas()
+	d.tabs.OnSelected = func(tab int) {
+		view := d.workspace.View()
+		view.Tab = workspace.Tab(tab)
+		d.workspace.Show(view)
+	}
+	sideTabs, sideBody := kit.NewTabs("Toolbox", "Project"), container.NewStack(d.toolbox)
+	sideTabs.OnSelected = func(tab int) { showIn(sideBody, [...]fyne.CanvasObject{d.toolbox, d.tree.content}[tab]) }
 
-	const sideWidth, bottomHeight = 216, 250
-	side := kit.NewSplit(kit.Bottom, d.connections.content, bottomHeight, d.toolbox)
-	middle := kit.NewSplit(kit.Bottom, d.panel.content, bottomHeight, kit.Dock(kit.Top, d.tabs, d.canvas))
+	const sideWidth, sideBottomHeight, bottomHeight = 216, 200, 240
+	side := kit.NewSplit(kit.Bottom, d.connections.content, sideBottomHeight, kit.Dock(kit.Top, sideTabs, sideBody))
+	middle := kit.NewSplit(kit.Bottom, d.panel.content, bottomHeight, kit.Dock(kit.Top, d.tabs, d.middle))
 	d.window.SetContent(container.NewStack(kit.Dock(kit.Top, d.toolbar.content, kit.NewSplit(kit.Left, side, sideWidth, middle)), layer))
 	d.window.SetPadded(false)
 	d.window.SetIcon(assets.AppIcon())
@@ -79,11 +95,9 @@ func (d *Designer) refresh() {
 	w := d.workspace
 	turned := d.board == nil || d.shown != w.View()
 	if turned {
-		d.board, d.shown = flowBoard{d}, w.View()
-		d.toolbox.SetGroups(d.board.tools())
-		d.canvas.SetHint(d.board.hint())
-		d.tabs.SetTitle(0, "Data Flow: "+d.shown.Task)
+		d.turn()
 	}
+	d.tabs.Select(int(d.shown.Tab))
 	if d.canvas.SetDiagram(d.diagram()); turned {
 		d.canvas.Fit()
 	}
@@ -96,6 +110,8 @@ func (d *Designer) refresh() {
 	}
 	d.toolbar.refresh()
 	d.connections.refresh()
+	d.tree.refresh()
+	d.parameters.refresh()
 	d.panel.refresh()
 	if then := d.afterRun; then != nil && !w.Running() {
 		d.afterRun = nil
@@ -103,16 +119,44 @@ func (d *Designer) refresh() {
 	}
 }
 
+// turn sets the window up for another package, task or tab.
+func (d *Designer) turn() {
+	d.board, d.shown = controlBoard{d}, d.workspace.View()
+	if d.shown.Tab == workspace.DataFlowTab {
+		d.board = flowBoard{d}
+	}
+	d.canvas.Select(diagram.Selection{})
+	d.canvas.SetHint(d.board.hint())
+	d.tabs.SetTitle(int(workspace.DataFlowTab), "Data Flow: "+cmp.Or(d.shown.Task, "none yet"))
+	d.tabs.SetNote("Package: " + cmp.Or(d.shown.Package, "none yet"))
+	if d.shown.Tab == workspace.ParametersTab {
+		d.toolbox.SetGroups(nil)
+		showIn(d.middle, d.parameters.content)
+	} else {
+		d.toolbox.SetGroups(d.board.tools())
+		showIn(d.middle, d.canvas)
+	}
+}
+
+// showIn makes content the one thing in a stack.
+func showIn(stack *fyne.Container, content fyne.CanvasObject) {
+	stack.Objects[0] = content
+	stack.Refresh()
+}
+
 // check looks at the project's tables and files again, and shows what is wrong.
 func (d *Designer) check() {
 	d.panel.show(problemsTabIndex)
-	d.workspace.Catalog.Refresh()
+	d.workspace.Check()
 }
 
-func (d *Designer) start() {
+func (d *Designer) start() { d.startTask("") }
+
+// startTask runs one task alone, or with no name the whole package.
+func (d *Designer) startTask(task string) {
 	if !d.workspace.Running() {
 		d.afterRun = d.panel.showOutcome
-		d.workspace.Start()
+		d.workspace.Start(task)
 	}
 }
 

@@ -63,10 +63,7 @@ func (b flowBoard) diagram() (drawn diagram.Diagram) {
 	if graph == nil {
 		return drawn
 	}
-	run := &control.Report{}
-	if progress := b.workspace.Progress(); progress != nil {
-		run = progress
-	}
+	run := b.progress()
 	problems := map[string][]spec.Problem{}
 	for _, problem := range b.workspace.Problems() {
 		if problem.Package == b.shown.Package && problem.Task == b.shown.Task {

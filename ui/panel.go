@@ -43,9 +43,8 @@ func newPanel(d *Designer) *panel {
 
 func (p *panel) show(tab int) {
 	p.tabs.Select(tab)
-	p.body.Objects[0] = [...]fyne.CanvasObject{p.data.content, p.problems.content, p.log.content}[tab]
 	p.refresh()
-	p.body.Refresh()
+	showIn(p.body, [...]fyne.CanvasObject{p.data.content, p.problems.content, p.log.content}[tab])
 }
 
 // view turns to the data viewer on an arrow.
@@ -118,21 +117,27 @@ func (p *panel) refreshProblems() {
 	p.problems.set(rows)
 }
 
-// goTo selects a problem's component, and reports whether there is one.
-func (p *panel) goTo(problem spec.Problem) bool {
-	view := workspace.View{Package: problem.Package, Task: problem.Task}
-	if task := view.TaskIn(p.workspace.Project()); task == nil || task.Component(problem.Component) == nil {
-		return false
+// goTo selects a problem's component or else its task, and returns that one's name, or "" if it has neither.
+func (p *panel) goTo(problem spec.Problem) string {
+	view, node := workspace.View{Package: problem.Package, Task: problem.Task, Tab: workspace.DataFlowTab}, problem.Component
+	task := view.TaskIn(p.workspace.Project())
+	if task == nil {
+		return ""
+	}
+	if task.Component(node) == nil {
+		view.Tab, node = workspace.ControlFlowTab, task.Name
 	}
 	p.workspace.Show(view)
-	p.reveal(problem.Component)
-	return true
+	p.reveal(node)
+	return node
 }
 
 func (p *panel) openAt(problem spec.Problem) {
 	if problem.Connection != "" {
 		p.connections.open(problem.Connection)
-	} else if p.goTo(problem) {
-		editor.EditComponent(p.window, p.workspace, problem.Component, problem.Field)
+	} else if node := p.goTo(problem); node != "" && p.shown.Tab == workspace.DataFlowTab {
+		editor.EditComponent(p.window, p.workspace, node, problem.Field)
+	} else if node != "" {
+		p.board.open(diagram.Selection{Node: node})
 	}
 }

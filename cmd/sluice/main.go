@@ -27,7 +27,7 @@ const (
 )
 
 const usage = `Usage:
-  sluice run PROJECT [--package NAME] [--param NAME=VALUE]... [--memory SIZE] [--report FILE]
+  sluice run PROJECT [--package NAME] [--task NAME] [--param NAME=VALUE]... [--memory SIZE] [--report FILE]
   sluice check PROJECT [--param NAME=VALUE]...
   sluice sample [NAME DIR]
   sluice --version

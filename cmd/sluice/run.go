@@ -21,6 +21,7 @@ func (c console) run(ctx context.Context, args []string) int {
 	flags := c.flags("run")
 	var options engine.Options
 	flags.StringVar(&options.Package, "package", "", "run the package with this `NAME`")
+	flags.StringVar(&options.Task, "task", "", "run only the task with this `NAME`")
 	memory := flags.String("memory", "512MiB", "keep at most this `SIZE` of waiting rows in memory, and the rest on disk")
 	reportPath := flags.String("report", "", "write the outcome as JSON to `FILE`")
 	document, err := loadProject(flags, args)

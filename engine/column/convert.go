@@ -72,6 +72,8 @@ func (c *Converter) spell(src *Vector, row int) []byte {
 		c.spelled = strconv.AppendInt(c.spelled[:0], src.Words[row], 10)
 	case from == Decimal && to == Bool && src.Type.Scale > 0:
 		c.spelled = bytes.TrimSuffix(bytes.TrimRight(src.AppendText(c.spelled[:0], row), "0"), []byte("."))
+	case from == Float && to == Decimal:
+		c.spelled = appendFloat(c.spelled[:0], WithoutNoise(math.Float64frombits(uint64(src.Words[row])), c.To.Type.Scale))
 	case from == Float && to == Int:
 		c.spelled = appendWholeFloat(c.spelled[:0], math.Float64frombits(uint64(src.Words[row])))
 	default:

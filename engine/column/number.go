@@ -231,3 +231,16 @@ func (n number) toFloat(exact bool) (float64, error) {
 	}
 	return f, nil
 }
+
+// WithoutNoise undoes what binary arithmetic does to a decimal of some scale:
+// 0.1 + 0.2 is 0.3 to the 15 digits that a float holds. Any other f is returned as it is.
+func WithoutNoise(f float64, scale uint8) float64 {
+	// Only a value whose scale ends well inside those digits can be told from one that has more.
+	const largest = 1e13
+	unit := math.Pow10(int(scale))
+	nearest := math.Round(f*unit) / unit
+	if nearest != f && math.Abs(f*unit) < largest && strconv.FormatFloat(nearest, 'e', floatDigits-1, 64) == strconv.FormatFloat(f, 'e', floatDigits-1, 64) {
+		return nearest
+	}
+	return f
+}

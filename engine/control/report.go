@@ -28,9 +28,11 @@ type Report struct {
 
 // TaskReport is how far one task has come.
 type TaskReport struct {
-	Name       string                   `json:"name"`
-	Status     flow.State               `json:"status"`
-	Seconds    float64                  `json:"seconds"`
+	Name    string     `json:"name"`
+	Status  flow.State `json:"status"`
+	Seconds float64    `json:"seconds"`
+	// Counts are those of a task that is not a data flow.
+	Counts     flow.Counts              `json:"counts,omitempty"`
 	Components []flow.ComponentProgress `json:"components,omitempty"`
 	// Targets says what became of each file and database that the task writes, once it has ended.
 	Targets []scope.Target `json:"targets,omitempty"`
@@ -61,19 +63,22 @@ func (r *Report) Summary() string {
 		elapsed = fmt.Sprintf("%.0f ms", max(r.Seconds*1000, 1))
 	}
 	rows := r.RowsRead()
-	pace := humanize.Comma(rows) + " " + english.PluralWord(int(min(rows, 2)), "row", "") + " read"
+	pace := " · " + humanize.Comma(rows) + " " + english.PluralWord(int(min(rows, 2)), "row", "") + " read"
 	// A rate says nothing about a handful of rows.
 	const enoughForRate = 100_000
 	if rows >= enoughForRate {
 		pace += " · " + humanize.SIWithDigits(float64(rows)/r.Seconds, 1, " rows/s")
 	}
+	if len(r.Paths) == 0 {
+		pace = ""
+	}
 	switch {
 	case r.Refused:
 		return "Not run, because of errors"
 	case r.Status == flow.Running:
-		return "Running for " + elapsed + " · " + pace
+		return "Running for " + elapsed + pace
 	case r.Status == flow.Done:
-		return "Succeeded in " + elapsed + " · " + pace
+		return "Succeeded in " + elapsed + pace
 	case r.Status == flow.Stopped:
 		return "Stopped after " + elapsed
 	}
@@ -88,6 +93,8 @@ func (t *TaskReport) Outcome() string {
 		return "not run"
 	case (t.Status == flow.Failed || t.Status == flow.Stopped) && !changed:
 		return string(t.Status) + ", and changed nothing"
+	case t.Status == flow.Done && len(t.Counts) > 0:
+		return string(t.Status) + "; " + t.Counts.String()
 	}
 	return string(t.Status)
 }

@@ -3,6 +3,8 @@ package control
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -20,6 +22,7 @@ type Run struct {
 	context flow.Context
 	tuning  flow.Tuning
 	budget  *spill.Budget
+	memory  sync.Map
 	done    chan struct{}
 
 	mu      sync.Mutex
@@ -36,6 +39,7 @@ type taskRun struct {
 	state     flow.State
 	watch     stopwatch
 	execution *flow.Execution
+	counts    flow.Counts
 	targets   []scope.Target
 }
 
@@ -56,8 +60,8 @@ func (w stopwatch) seconds() float64 {
 func Start(ctx context.Context, pkg *project.Package, context flow.Context, tuning flow.Tuning, memory int64) *Run {
 	r := &Run{pkg: pkg, context: context, tuning: tuning, budget: spill.NewBudget(memory), done: make(chan struct{}), state: flow.Running}
 	r.watch.started = time.Now()
-	for i := range pkg.Tasks {
-		r.tasks = append(r.tasks, &taskRun{task: &pkg.Tasks[i], state: flow.Waiting})
+	for _, task := range newPrecedence(pkg).order() {
+		r.tasks = append(r.tasks, &taskRun{task: task, state: flow.Waiting})
 	}
 	go func() {
 		defer close(r.done)
@@ -79,22 +83,32 @@ func (r *Run) runPackage(ctx context.Context) error {
 		r.note(plan.Problems...)
 		return errLogged
 	}
+	r.context, _ = WithVariables(r.context, r.pkg)
+	r.context.Made = map[string]spec.Shape{}
+	arrows, ended := newPrecedence(r.pkg), map[string]flow.State{}
+	var failure error
 	for _, t := range r.tasks {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		r.update(func() { t.state, t.watch.started = flow.Running, time.Now() })
-		state := r.conclude(ctx, t.task.Name, r.runTask(ctx, t))
-		r.update(func() { t.state, t.watch.ended = state, time.Now() })
-		if state != flow.Done {
-			return errLogged
+		state := flow.Skipped
+		if allowed := arrows.allows(t.task, ended); allowed && t.task.Disabled {
+			state = flow.Disabled
+		} else if allowed {
+			r.update(func() { t.state, t.watch.started = flow.Running, time.Now() })
+			state = r.conclude(ctx, t.task.Name, r.runTask(ctx, t))
+			// The task may have changed what the next one finds.
+			r.context.Catalog = spec.LiveCatalog(ctx)
 		}
-		// The task may have changed what the next one finds.
-		r.context.Catalog = spec.LiveCatalog(ctx)
+		r.update(func() { t.state, t.watch.ended = state, time.Now() })
+		if ended[t.task.Name] = state; state == flow.Failed || state == flow.Stopped {
+			failure = errLogged
+		}
 	}
-	return nil
+	return failure
 }
 
+// runTask plans a task with the variables as they now are, and runs it in a scope of its own.
 func (r *Run) runTask(ctx context.Context, t *taskRun) error {
 	plan := planTask(r.pkg, t.task, &r.context)
 	if ctx.Err() != nil {
@@ -106,15 +120,32 @@ func (r *Run) runTask(ctx context.Context, t *taskRun) error {
 	var own scope.Scope
 	defer own.Close()
 	defer r.update(func() { t.targets = own.Targets() })
-	execution := flow.NewExecution(plan.Graph, flow.Setting{Tuning: r.tuning, Scope: &own, Budget: r.budget,
-		Log: func(severity spec.Severity, component, message string) {
-			r.note(spec.Problem{Severity: severity, Task: t.task.Name, Component: component, Message: message})
-		}})
-	r.update(func() { t.execution = execution })
-	if err := execution.Run(ctx); err != nil {
+	w := &work{run: r, task: t, scope: &own, assigned: spec.Values{}}
+	if err := plan.run(ctx, w); err != nil {
 		return err
 	}
-	return own.Commit(ctx)
+	if err := own.Commit(ctx); err != nil {
+		return err
+	}
+	maps.Copy(r.context.Values, w.assigned)
+	maps.Copy(r.context.Made, plan.makes)
+	for _, name := range slices.Sorted(maps.Keys(w.assigned)) {
+		w.log("", "", fmt.Sprintf("set %s to %s", name, w.assigned[name].Describe(0)))
+	}
+	return nil
+}
+
+// work is a running task's view of its run.
+type work struct {
+	run   *Run
+	task  *taskRun
+	scope *scope.Scope
+	// assigned has the variables' new values, which count once the task has committed.
+	assigned spec.Values
+}
+
+func (w *work) log(severity spec.Severity, component, message string) {
+	w.run.note(spec.Problem{Severity: severity, Task: w.task.task.Name, Component: component, Message: message})
 }
 
 // conclude returns the state that an error leaves a task or the run in, and logs its cause.
@@ -178,7 +209,7 @@ func (r *Run) Report() *Report {
 		if t.execution != nil {
 			progress = t.execution.Progress()
 		}
-		report.Tasks = append(report.Tasks, TaskReport{t.task.Name, t.state, t.watch.seconds(), progress.Components, slices.Clone(t.targets)})
+		report.Tasks = append(report.Tasks, TaskReport{t.task.Name, t.state, t.watch.seconds(), t.counts, progress.Components, slices.Clone(t.targets)})
 		for _, path := range progress.Paths {
 			report.Paths = append(report.Paths, PathReport{t.task.Name, path})
 		}

@@ -20,6 +20,9 @@ import (
 //	connection in.csv {"header": false}            more settings for a file's connection
 //	connection Server postgres {"url": "…"}        any other connection
 //	task Second                                    starts another data flow
+//	task Clear [disabled] [any] {"sql": …}         an Execute SQL task
+//	Clear => Second, or Clear =failure=> Second    a precedence constraint
+//	variable Count int                             a variable
 //
 // An indented line continues the one above it. A connection that is named like
 // a file needs no line: its extension gives its kind, and its name its path.
@@ -47,13 +50,24 @@ func (s sketch) read(line string) {
 	if at := strings.IndexByte(line, '{'); at >= 0 {
 		head, settings = line[:at], json.RawMessage(line[at:])
 	}
+	defer func() {
+		if name, _ := s.members(settings)["connection"].(string); kindOfFile(name) != "" && s.project.Connection(name) == nil {
+			s.connect(name, "", nil)
+		}
+	}()
 	tasks := &s.project.Packages[0].Tasks
 	task := &(*tasks)[len(*tasks)-1]
 	switch words := strings.Fields(head); {
 	case len(words) < 2:
 		s.t.Fatalf("cannot read the line %q", line)
 	case words[0] == "task":
-		*tasks = append(*tasks, project.Task{Name: words[1], Kind: project.DataFlow})
+		s.addTask(words[1], words[2:], settings)
+	case words[0] == "variable":
+		pkg := &s.project.Packages[0]
+		pkg.Variables = append(pkg.Variables, project.Parameter{Name: words[1], Type: words[2]})
+	case strings.HasPrefix(words[1], "="):
+		pkg := &s.project.Packages[0]
+		pkg.Precedence = append(pkg.Precedence, project.Constraint{From: words[0], On: strings.Trim(words[1], "=>"), To: words[2]})
 	case words[0] == "connection":
 		s.connect(words[1], strings.Join(words[2:], ""), settings)
 	case words[0] == "discard":
@@ -67,9 +81,6 @@ func (s sketch) read(line string) {
 		}
 	default:
 		task.Components = append(task.Components, project.Component{Name: words[0], Kind: words[1], Settings: settings})
-		if name, _ := s.members(settings)["connection"].(string); kindOfFile(name) != "" && s.project.Connection(name) == nil {
-			s.connect(name, "", nil)
-		}
 	}
 }
 
@@ -102,4 +113,20 @@ func kindOfFile(name string) string {
 		}
 	}
 	return ""
+}
+
+// addTask starts a task. One with settings is an Execute SQL. It takes the place of an empty first data flow.
+func (s sketch) addTask(name string, marks []string, settings json.RawMessage) {
+	task := project.Task{Name: name, Kind: project.DataFlow, Settings: settings, Disabled: slices.Contains(marks, "disabled")}
+	if settings != nil {
+		task.Kind = "execute-sql"
+	}
+	if slices.Contains(marks, project.WaitForAny) {
+		task.WaitFor = project.WaitForAny
+	}
+	pkg := &s.project.Packages[0]
+	if first := pkg.Tasks[0]; len(pkg.Tasks) == 1 && first.Components == nil && first.Settings == nil {
+		pkg.Tasks = nil
+	}
+	pkg.Tasks = append(pkg.Tasks, task)
 }

@@ -35,6 +35,9 @@ type Connection interface {
 	Dataset(request Request) (Dataset, error)
 }
 
+// NamedConnection is a connection that has nothing but its name to tell it from another.
+type NamedConnection interface{ SetName(name string) }
+
 // Request says which of a connection's rows a component wants.
 type Request struct {
 	Selection

@@ -35,6 +35,8 @@ type Context struct {
 	Catalog spec.Catalog
 	// Unsettled lists the places that earlier tasks may yet create or change.
 	Unsettled []string
+	// Made has the shape of each place that an earlier task fills for this one. Its columns are nil if unknown.
+	Made map[string]spec.Shape
 }
 
 // Resolve returns the connection that a project declares, or its problems.
@@ -48,6 +50,9 @@ func (c *Context) Resolve(declared project.Connection) (connection Connection, p
 	}
 	if err != nil {
 		connection, problems = nil, []spec.Problem{{Severity: spec.Error, Message: err.Error()}}
+	}
+	if named, ok := connection.(NamedConnection); ok {
+		named.SetName(declared.Name)
 	}
 	for i := range problems {
 		problems[i].Connection = declared.Name

@@ -35,4 +35,4 @@ const (
 	countRejected = "rejected"
 )
 
-var singular = strings.NewReplacer("rows", "row", "queries", "query", "errors", "error", "times", "time")
+var singular = strings.NewReplacer("rows", "row", "queries", "query", "errors", "error", "times", "time", "statements", "statement")

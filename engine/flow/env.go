@@ -29,6 +29,8 @@ type Setting struct {
 	Tuning
 	Scope  *scope.Scope
 	Budget *spill.Budget
+	// Memory has what tasks leave for later ones of the same run, by place.
+	Memory *sync.Map
 	// Log receives a component's remarks, from any goroutine. Severity is empty for plain information.
 	Log func(severity spec.Severity, component, message string)
 }
@@ -68,6 +70,9 @@ type Env struct {
 
 // Scope owns what the component writes.
 func (e *Env) Scope() *scope.Scope { return e.run.Scope }
+
+// Memory has what tasks leave for later ones of the same run, by place. It is nil outside a run.
+func (e *Env) Memory() *sync.Map { return e.run.Memory }
 
 // BatchRows is about how many rows a source should put in a batch.
 func (e *Env) BatchRows() int { return e.run.BatchRows }

@@ -227,7 +227,7 @@ func (g *Graph) checkFiles() {
 			continue
 		}
 		for j, other := range g.Nodes {
-			if other.Plan.Use.Place == n.Plan.Use.Place && other.Plan.Use.Access < Write && !n.Plan.Extends {
+			if other.Plan.Use.Place == n.Plan.Use.Place && other.Plan.Use.Access < Write && !n.Plan.Extends && n.Plan.Makes == nil {
 				g.Problems = append(g.Problems, spec.Problem{Severity: spec.Warning, Component: n.Name, Field: "connection",
 					Message: fmt.Sprintf("it overwrites the file that %s reads", other.Name)})
 			}

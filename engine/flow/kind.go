@@ -74,6 +74,8 @@ type Plan struct {
 	Use Use
 	// Extends is set if a file that the component replaces keeps what it held.
 	Extends bool
+	// Makes, if set, is the shape that the component gives its place, which later tasks must wait for.
+	Makes *spec.Shape
 	// WholeInput makes the component wait for its whole input, so that Env.InputRows is known.
 	WholeInput bool
 	// OpenSource or OpenStep, by role, starts the component when its turn comes.

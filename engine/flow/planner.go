@@ -69,15 +69,11 @@ func (p *Planner) Connection() Connection {
 
 // Arguments returns the values for a statement's ? markers.
 func (p *Planner) Arguments(written []project.Literal) ([]*column.Vector, bool) {
-	arguments := make([]*column.Vector, len(written))
-	for i, literal := range written {
-		var err error
-		if arguments[i], err = p.context.Values.Argument(literal); err != nil {
-			p.Errorf("parameters", "parameter %d: %v", i+1, err)
-			return nil, false
-		}
+	arguments, err := p.context.Values.Arguments(written)
+	if err != nil {
+		p.Errorf("parameters", "%v", err)
 	}
-	return arguments, true
+	return arguments, err == nil
 }
 
 // Dataset returns what the component reads, or nil. It fills in the request's arguments.
@@ -99,7 +95,12 @@ func (p *Planner) Dataset(request Request) Dataset {
 
 // Shape asks the catalog about the component's table or file. It has no columns if unknown or at fault.
 func (p *Planner) Shape(subject spec.Subject) spec.Shape {
-	p.unsettled = slices.Contains(p.context.Unsettled, spec.PlaceIn(p.context.Catalog, subject.Place()))
+	place := spec.PlaceIn(p.context.Catalog, subject.Place())
+	if shape, made := p.context.Made[place]; made {
+		p.node.Shape = shape
+		return shape
+	}
+	p.unsettled = slices.Contains(p.context.Unsettled, place)
 	shape, err := p.context.Catalog.Shape(subject)
 	if err != nil {
 		if !errors.Is(err, spec.ErrUnknown) {

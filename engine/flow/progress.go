@@ -12,6 +12,9 @@ const (
 	Done    State = "succeeded"
 	Failed  State = "failed"
 	Stopped State = "stopped"
+	// Skipped and Disabled are for tasks: the first is one whose precedence constraints were not met.
+	Skipped  State = "skipped"
+	Disabled State = "disabled"
 )
 
 // Progress is a snapshot of an execution, in the order of the components' turns.

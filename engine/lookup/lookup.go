@@ -117,7 +117,9 @@ func planLookup(p *flow.Planner, s *Settings) flow.Plan {
 	if l.dataset == nil {
 		return result
 	}
-	reference := p.Shape(l.dataset).Columns
+	shape := p.Shape(l.dataset)
+	reference := shape.Columns
+	checkIndex(p, shape, s.Keys)
 	l.planKeys(p, reference)
 	l.planReturns(p, reference)
 	result.Summary = l.dataset.Label() + " · " + map[string]string{Auto: "auto", Full: "full", Partial: "partial", None: "no"}[s.Cache] + " cache"
@@ -192,4 +194,14 @@ func (l *plan) open(ctx context.Context, env *flow.Env) (flow.Step, error) {
 		env.Logf("uses a full cache")
 	}
 	return l.openFull(ctx, env)
+}
+
+// checkIndex holds a Lookup on a cache to the key by which the cache's rows were made unique.
+func checkIndex(p *flow.Planner, shape spec.Shape, keys []Key) {
+	for _, name := range shape.Index {
+		joins := func(k Key) bool { return shape.Columns.Find(k.Reference) == shape.Columns.Find(name) }
+		if len(keys) > 0 && !slices.ContainsFunc(keys, joins) {
+			p.Errorf("keys", "the cache is indexed by %s; join an input column to it", name)
+		}
+	}
 }

@@ -14,6 +14,8 @@ type Shape struct {
 	Columns column.Schema `json:"columns"`
 	// Traits has an entry per column of a table, and is empty otherwise.
 	Traits []Traits `json:"traits,omitempty"`
+	// Index names the columns that a cache is keyed by, in order.
+	Index []string `json:"index,omitempty"`
 }
 
 // Traits is what a table says about a column, beyond its type.

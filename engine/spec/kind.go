@@ -47,5 +47,6 @@ const (
 	// Rows is any connection that rows can be read from.
 	Rows     Offer = "rows"
 	Database Offer = "database"
+	Cache    Offer = "cache"
 	FlatFile Offer = "flat file"
 )

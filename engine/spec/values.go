@@ -55,10 +55,29 @@ func (v Values) Expand(text string) (string, error) {
 	}
 }
 
+// LoneName returns the name in text that is just ${name}.
+func LoneName(text string) (string, bool) {
+	rest, opened := strings.CutPrefix(text, "${")
+	name, after, closed := strings.Cut(rest, "}")
+	return strings.TrimSpace(name), opened && closed && after == ""
+}
+
+// Arguments returns the values for the ? markers of some SQL.
+func (v Values) Arguments(written []project.Literal) ([]*column.Vector, error) {
+	arguments := make([]*column.Vector, len(written))
+	for i, literal := range written {
+		var err error
+		if arguments[i], err = v.Argument(literal); err != nil {
+			return nil, fmt.Errorf("parameter %d: %w", i+1, err)
+		}
+	}
+	return arguments, nil
+}
+
 // Argument returns the value for a ? in SQL. A lone ${name} keeps its type.
 func (v Values) Argument(written project.Literal) (*column.Vector, error) {
-	if name, ok := strings.CutPrefix(written.Text, "${"); ok && strings.Index(name, "}") == len(name)-1 && name != "" {
-		return v.lookUp(name[:len(name)-1])
+	if name, ok := LoneName(written.Text); ok {
+		return v.lookUp(name)
 	}
 	if written.Bare {
 		for _, kind := range []column.Kind{column.Int, column.Float, column.Bool} {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/engine/connect/cache"
+
 	"fyne.io/fyne/v2"
 
 	"sluice/assets"
@@ -96,6 +98,8 @@ func (e *componentEditor) addPages() {
 		e.addFileDestinationPages(s)
 	case *sqldb.DestinationSettings:
 		e.addTableDestinationPages(s)
+	case *cache.TransformSettings:
+		e.addCachePages()
 	default:
 		rows := []fyne.CanvasObject{kit.NewHint(e.kind.Help), e.nameRow()}
 		for _, field := range spec.Fields(s) {
@@ -129,9 +133,9 @@ func (e *componentEditor) changed(bool) { e.replan() }
 // replan puts the settings into the draft, plans it, and shows the outcome.
 func (e *componentEditor) replan() {
 	e.draft.Task().Component(e.name).Settings = spec.Encode(e.settings)
-	graph := e.draft.Graph()
-	e.node = graph.Node(e.name)
-	e.showFirst(slices.DeleteFunc(graph.Problems, func(p spec.Problem) bool { return p.Component != e.name }))
+	plan := e.draft.Plan(e.draft.View.Task)
+	e.node = plan.Graph.Node(e.name)
+	e.showFirst(slices.DeleteFunc(plan.Problems, func(p spec.Problem) bool { return p.Component != e.name }))
 	for _, refresh := range e.refreshers {
 		refresh()
 	}
@@ -139,14 +143,11 @@ func (e *componentEditor) replan() {
 
 func (e *componentEditor) accept() {
 	e.replan()
-	objection := ""
-	if err := workspace.CheckName(e.newName, e.name, project.Names(e.draft.Task().Components)); err != nil {
-		objection = err.Error()
-	} else if e.objection != nil {
-		objection = e.objection()
+	if e.refusesName(e.newName, e.name, project.Names(e.draft.Task().Components)) {
+		return
 	}
-	if objection != "" {
-		e.dialog.SetMessage(kit.Error, Sentence(objection))
+	if e.objection != nil && e.objection() != "" {
+		e.dialog.SetMessage(kit.Error, Sentence(e.objection()))
 		return
 	}
 	e.close()

@@ -23,6 +23,7 @@ type lookupColumns struct {
 	// reference is the last known columns, which stay while a file's header is read again.
 	reference column.Schema
 	shown     column.Schema
+	proposed  bool
 }
 
 func (e *componentEditor) addLookupPages(s *lookup.Settings) {
@@ -88,6 +89,10 @@ func (c *lookupColumns) refresh() {
 	if c.node.Shape.Columns != nil || !c.catalog().Busy() {
 		c.reference = c.node.Shape.Columns
 	}
+	if index := c.node.Shape.Index; index != nil && !c.proposed {
+		c.proposeKeys(index)
+		return
+	}
 	state := mapper.State{Left: c.inputList(), Right: mapperList(title, c.reference, "Choose a reference on the Connection page."), Tickable: true}
 	for _, k := range c.lookup.Keys {
 		state.Links = append(state.Links, c.linkOf(k))
@@ -100,6 +105,18 @@ func (c *lookupColumns) refresh() {
 		c.shown = both
 		c.listDetails()
 	}
+}
+
+// proposeKeys joins a cache's index columns to the input columns of their names, once, if there are no keys yet.
+func (c *lookupColumns) proposeKeys(index []string) {
+	if c.proposed = true; len(c.lookup.Keys) == 0 {
+		for _, name := range index {
+			if c.node.Input.Find(name) >= 0 {
+				c.lookup.Keys = append(c.lookup.Keys, lookup.Key{Input: spec.InputColumn(spelt(c.node.Input, name)), Reference: name})
+			}
+		}
+	}
+	c.update()
 }
 
 func (c *lookupColumns) update() {

@@ -53,6 +53,15 @@ func (s *session) showFirst(problems []spec.Problem) {
 	}
 }
 
+// refusesName says in the footer what is wrong with a new name, if anything is.
+func (s *session) refusesName(name, current string, taken []string) bool {
+	err := workspace.CheckName(name, current, taken)
+	if err != nil {
+		s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+	}
+	return err != nil
+}
+
 // job is background work of which only the latest matters, such as loading a preview.
 type job struct{ cancel context.CancelFunc }
 

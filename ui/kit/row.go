@@ -19,6 +19,8 @@ type Row struct {
 	Title     string
 	Subtitle  string // optional
 	Selected  bool
+	// Indent moves the content to the right, for a row inside another.
+	Indent float32
 
 	// OnTapped is called as the left button goes down, so also before a double tap. It must
 	// not replace the row, or the second click of a double tap would meet another widget.
@@ -81,10 +83,10 @@ func (r *Row) draw(s *paint.Sheet) {
 		ground.Fill = assets.ColorHover
 	}
 	s.Box(s.Bounds, ground)
-	left, middle := float32(14), s.Bounds.H/2
+	left, middle := r.Indent+14, s.Bounds.H/2
 	if r.Icon != "" {
-		s.Icon(geom.Pt(18, middle), assets.IconSize, r.Icon, cmp.Or(r.IconColor, assets.ColorMuted))
-		left = 36
+		s.Icon(geom.Pt(r.Indent+18, middle), assets.IconSize, r.Icon, cmp.Or(r.IconColor, assets.ColorMuted))
+		left = r.Indent + 36
 	}
 	line := geom.Rc(left, 0, s.Bounds.W-left-8, s.Bounds.H)
 	if r.Subtitle == "" {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sluice/engine"
+	"sluice/engine/control"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/project"
@@ -49,11 +50,15 @@ func (d *Draft) Workspace() *Workspace { return d.workspace }
 func (d *Draft) Task() *project.Task { return d.View.TaskIn(d.Project) }
 
 // Context is what the draft's tasks and connections are resolved in.
-func (d *Draft) Context() *flow.Context { return d.workspace.contextOf(d.Project) }
+func (d *Draft) Context() *flow.Context { return d.workspace.contextOf(d.Project, d.View) }
 
-// Graph plans the data flow being edited.
-func (d *Draft) Graph() *flow.Graph {
-	return d.View.graph(d.workspace.document(d.Project).Check(d.workspace.Catalog))
+// Package is the package being edited, or nil.
+func (d *Draft) Package() *project.Package { return d.Project.Package(d.View.Package) }
+
+// Plan plans a task of the package being edited.
+func (d *Draft) Plan(task string) *control.TaskPlan {
+	context, _ := d.workspace.document(d.Project).Context(d.workspace.Catalog)
+	return control.PlanPackage(d.Package(), context).Task(task)
 }
 
 // CheckName says why something now called current cannot be given the name, if it cannot.
@@ -95,7 +100,10 @@ func eachField(p *project.Project, visit func(spec.Field)) {
 		}
 	}
 	for _, pkg := range p.Packages {
-		for _, task := range pkg.Tasks {
+		for at, task := range pkg.Tasks {
+			if kind, err := control.KindNamed(task.Kind); err == nil {
+				changeSettings(kind.Kind, &pkg.Tasks[at].Settings, each)
+			}
 			for i := range task.Components {
 				if kind, err := engine.Kinds.Component(task.Components[i].Kind); err == nil {
 					changeSettings(kind.Kind, &task.Components[i].Settings, each)

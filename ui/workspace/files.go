@@ -1,7 +1,10 @@
 package workspace
 
 import (
+	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sluice/engine"
@@ -42,8 +45,12 @@ func (w *Workspace) Save(path string, done func(error)) {
 		return p
 	}
 	saved := moved(w.project)
+	own, targets := w.ownFiles, packageFiles(saved, to)
 	w.background(func() func() {
-		err := saved.Save(path)
+		err := checkFree(targets, own)
+		if err == nil {
+			err = saved.Save(path)
+		}
 		return func() {
 			if err == nil {
 				for _, history := range [][]state{w.undo, w.redo} {
@@ -51,13 +58,33 @@ func (w *Workspace) Save(path string, done func(error)) {
 						history[i].project = moved(history[i].project)
 					}
 				}
-				w.project, w.path, w.folder, w.saved = moved(w.project), path, to, saved.Encode()
+				w.project, w.path, w.folder, w.saved = moved(w.project), path, to, project.Compact(saved)
+				w.ownFiles = slices.Concat(own, targets)
 				w.Catalog.keepFor(path)
 				w.analyse()
 			}
 			done(err)
 		}
 	})
+}
+
+func packageFiles(p *project.Project, folder string) (paths []string) {
+	for _, pkg := range p.Packages {
+		if pkg.File != "" {
+			paths = append(paths, pkg.PathFrom(folder))
+		}
+	}
+	return paths
+}
+
+// checkFree keeps a package from being saved over a file that is not its own.
+func checkFree(targets, own []string) error {
+	for _, target := range targets {
+		if _, err := os.Stat(target); err == nil && !slices.Contains(own, target) {
+			return fmt.Errorf("%s already exists; keep that package in another file", target)
+		}
+	}
+	return nil
 }
 
 // Relative returns a path as a project in folder should hold it: relative if it

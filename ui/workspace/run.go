@@ -21,15 +21,15 @@ type run struct {
 
 const pollInterval = 100 * time.Millisecond
 
-// Start runs the package being edited, as it stands, saved or not.
-func (w *Workspace) Start() {
+// Start runs the package being edited, as it stands, saved or not: all of it, or just one task.
+func (w *Workspace) Start(task string) {
 	if w.Running() {
 		return
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	current := &run{stop: stop, report: &control.Report{Status: flow.Running, Package: w.view.Package}}
 	w.run = current
-	started, err := w.document(w.project).Start(ctx, engine.Options{Package: w.view.Package})
+	started, err := w.document(w.project).Start(ctx, engine.Options{Package: w.view.Package, Task: task})
 	if err != nil {
 		w.conclude(current, control.Refusal(err))
 		return
@@ -65,6 +65,14 @@ func (w *Workspace) conclude(current *run, report *control.Report) {
 	}
 }
 
+// Check looks at the project's tables and files again. What it finds replaces the reasons why a run could not start.
+func (w *Workspace) Check() {
+	if w.run != nil && w.run.report.Refused {
+		w.run.outdated = true
+	}
+	w.Catalog.Refresh()
+}
+
 // Stop asks the run to end, which undoes the writes of the task under way.
 func (w *Workspace) Stop() {
 	if w.run != nil {
@@ -96,8 +104,7 @@ func (w *Workspace) Problems() []spec.Problem {
 	var problems []spec.Problem
 	if run := w.Progress(); run != nil {
 		problems = slices.DeleteFunc(slices.Clone(run.Problems), func(met spec.Problem) bool {
-			// What stopped a run from starting is for checking to find, or to find mended.
-			return run.Refused && met.Task != "" || slices.Contains(w.analysis.Problems, met)
+			return slices.Contains(w.analysis.Problems, met)
 		})
 	}
 	return append(problems, w.analysis.Problems...)

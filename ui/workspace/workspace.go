@@ -30,8 +30,10 @@ type Workspace struct {
 	// path is empty until the project has been saved, and saved is its text as it was then.
 	path, folder string
 	saved        []byte
-	analysis     *engine.Analysis
-	run          *run
+	// ownFiles are the package files that were loaded or saved, and so may be replaced.
+	ownFiles []string
+	analysis *engine.Analysis
+	run      *run
 }
 
 // state is one step of the history. Its project is never changed; edits change a clone.
@@ -41,7 +43,22 @@ type state struct {
 }
 
 // View is the part of the project that is being edited.
-type View struct{ Package, Task string }
+type View struct {
+	Package string
+	// Task is the data flow that the Data Flow tab holds, or empty if the package has none.
+	Task string
+	Tab  Tab
+}
+
+// Tab is a page of the window's middle.
+type Tab int
+
+// The tabs.
+const (
+	ControlFlowTab Tab = iota
+	DataFlowTab
+	ParametersTab
+)
 
 const mostUndoSteps = 200
 
@@ -63,8 +80,13 @@ func (w *Workspace) Reset() {
 func (w *Workspace) adopt(p *project.Project, path, folder string) {
 	w.Stop()
 	w.state, w.undo, w.redo, w.run = state{project: p}, nil, nil, nil
-	w.path, w.folder, w.saved = path, folder, p.Encode()
-	w.view.Package = p.Entry
+	w.path, w.folder, w.saved = path, folder, project.Compact(p)
+	w.ownFiles = packageFiles(p, folder)
+	// A package that is just one data flow has nothing to show on its control flow.
+	w.view = View{Package: p.Entry, Tab: DataFlowTab}
+	if w.settleView(); w.Package() == nil || len(w.Package().Tasks) != 1 {
+		w.view.Tab = ControlFlowTab
+	}
 	w.analyse()
 }
 
@@ -89,16 +111,19 @@ func (w *Workspace) Title() string {
 }
 
 // Modified reports whether closing the project would lose something.
-func (w *Workspace) Modified() bool { return !bytes.Equal(w.saved, w.project.Encode()) }
+func (w *Workspace) Modified() bool { return !bytes.Equal(w.saved, project.Compact(w.project)) }
 
 // Analysis is the project's plans and problems, as far as the catalog knows.
 func (w *Workspace) Analysis() *engine.Analysis { return w.analysis }
 
 // Context is what the project's tasks and connections are resolved in.
-func (w *Workspace) Context() *flow.Context { return w.contextOf(w.project) }
+func (w *Workspace) Context() *flow.Context { return w.contextOf(w.project, w.view) }
 
-func (w *Workspace) contextOf(p *project.Project) *flow.Context {
+func (w *Workspace) contextOf(p *project.Project, view View) *flow.Context {
 	context, _ := w.document(p).Context(w.Catalog)
+	if pkg := p.Package(view.Package); pkg != nil {
+		context, _ = control.WithVariables(context, pkg)
+	}
 	return &context
 }
 
@@ -115,6 +140,9 @@ func (w *Workspace) Show(view View) {
 	w.settleView()
 	w.OnChange()
 }
+
+// Package is the package being edited, or nil if the project has none.
+func (w *Workspace) Package() *project.Package { return w.project.Package(w.view.Package) }
 
 // Task is the data flow being edited, or nil if the package has none.
 func (w *Workspace) Task() *project.Task { return w.view.TaskIn(w.project) }
@@ -148,16 +176,19 @@ func (v View) plan(analysis *engine.Analysis) *control.TaskPlan {
 func (w *Workspace) settleView() {
 	pkg := w.project.Package(w.view.Package)
 	if pkg == nil {
-		if w.view = (View{}); len(w.project.Packages) == 0 {
+		if len(w.project.Packages) == 0 {
+			w.view = View{}
 			return
 		}
 		pkg = &w.project.Packages[0]
-		w.view.Package = pkg.Name
+		w.view = View{Package: pkg.Name, Tab: w.view.Tab}
 	}
 	isFlow := func(task project.Task) bool { return task.Kind == project.DataFlow }
 	if task := pkg.Task(w.view.Task); task == nil || !isFlow(*task) {
 		if w.view.Task = ""; slices.ContainsFunc(pkg.Tasks, isFlow) {
 			w.view.Task = pkg.Tasks[slices.IndexFunc(pkg.Tasks, isFlow)].Name
+		} else if w.view.Tab == DataFlowTab {
+			w.view.Tab = ControlFlowTab
 		}
 	}
 }
@@ -195,7 +226,8 @@ func (w *Workspace) become(next state) {
 // meaning returns the project without what only affects how it is shown.
 func meaning(p *project.Project) []byte {
 	p = p.Clone()
-	for _, pkg := range p.Packages {
+	for at, pkg := range p.Packages {
+		p.Packages[at].Layout = nil
 		for i := range pkg.Tasks {
 			task := &pkg.Tasks[i]
 			task.Layout = nil

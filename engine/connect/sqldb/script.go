@@ -3,7 +3,9 @@ package sqldb
 import (
 	"context"
 	"database/sql/driver"
+	"errors"
 	"fmt"
+	"slices"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
@@ -27,6 +29,19 @@ func (d *Database) Script(sql string, arguments []*column.Vector) (*Script, erro
 	return s, checkMarkers(markers, len(arguments))
 }
 
+// Outputs lists the positions of the markers that give a value instead of taking one.
+func (s *Script) Outputs() (positions []int) {
+	first := 0
+	for _, statement := range s.statements {
+		_, assignments := splitAssignments(statement.SQL)
+		for _, a := range assignments {
+			positions = append(positions, first+a.marker)
+		}
+		first += statement.Markers
+	}
+	return positions
+}
+
 // Outcome is what a script did.
 type Outcome struct {
 	Statements int
@@ -34,6 +49,8 @@ type Outcome struct {
 	Changed int64
 	// Result is the start of the last result, as text. It is nil if no statement gave one.
 	Result *flow.Preview
+	// Outputs has a text vector of one row for each marker that Script.Outputs lists.
+	Outputs []*column.Vector
 }
 
 // Run runs the script in a scope, keeping up to limit rows of its last result.
@@ -43,19 +60,49 @@ func (s *Script) Run(ctx context.Context, in *scope.Scope, limit int) (Outcome, 
 	if err != nil {
 		return outcome, err
 	}
-	keep := func(rows driver.Rows) (err error) {
-		outcome.Result, err = firstRows(ctx, rows, limit)
-		return err
-	}
 	arguments := s.arguments
 	for _, statement := range s.statements {
-		changed, err := conn.Run(ctx, statement.SQL, arguments[:statement.Markers], keep)
-		if err != nil {
+		if err := outcome.run(ctx, conn, statement.SQL, arguments[:statement.Markers], limit); err != nil {
 			return outcome, fmt.Errorf("the statement on line %d failed: %w", statement.Line, err)
 		}
-		outcome.Changed, arguments = outcome.Changed+changed, arguments[statement.Markers:]
+		arguments = arguments[statement.Markers:]
 	}
 	return outcome, nil
+}
+
+func (o *Outcome) run(ctx context.Context, conn Conn, sql string, arguments []*column.Vector, limit int) error {
+	sql, assignments := splitAssignments(sql)
+	inputs := slices.Clone(arguments)
+	for _, a := range slices.Backward(assignments) {
+		inputs = slices.Delete(inputs, a.marker, a.marker+1)
+	}
+	var result *flow.Preview
+	changed, err := conn.Run(ctx, sql, inputs, func(rows driver.Rows) (err error) {
+		result, err = firstRows(ctx, rows, limit)
+		return err
+	})
+	if o.Changed += changed; err != nil || result == nil {
+		return err
+	}
+	if assignments == nil {
+		o.Result = result
+		return nil
+	}
+	for _, a := range assignments {
+		o.Outputs = append(o.Outputs, result.Rows.Vectors[a.column])
+	}
+	return OneRow(result)
+}
+
+// OneRow says what is wrong if a result that is to go into variables has not exactly one row.
+func OneRow(result *flow.Preview) error {
+	switch {
+	case result == nil || result.Rows.Len() == 0:
+		return errors.New("it gave no row for the variables")
+	case result.More || result.Rows.Len() > 1:
+		return errors.New("it gave several rows, and variables take one; narrow it, or add ORDER BY and a limit")
+	}
+	return nil
 }
 
 func firstRows(ctx context.Context, rows driver.Rows, limit int) (*flow.Preview, error) {

@@ -161,7 +161,7 @@ func (r *rows) Next(values []driver.Value) error {
 	}
 	for _, decimal := range r.scales {
 		if f, ok := values[decimal.position].(float64); ok {
-			if clean := withoutNoise(f, decimal.scale); clean != f {
+			if clean := column.WithoutNoise(f, decimal.scale); clean != f {
 				values[decimal.position] = clean
 			}
 		}

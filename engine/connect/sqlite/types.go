@@ -180,13 +180,3 @@ func bind(dst []driver.NamedValue, vectors []*column.Vector, row int) []driver.N
 	}
 	return dst
 }
-
-// withoutNoise undoes what binary arithmetic does to a decimal that is stored as a real:
-// 0.1 + 0.2 is 0.3 to the 15 digits that SQLite itself shows.
-func withoutNoise(f float64, scale uint8) float64 {
-	unit := math.Pow10(int(scale))
-	if nearest := math.Round(f*unit) / unit; nearest != f && strconv.FormatFloat(nearest, 'e', realDigits-1, 64) == strconv.FormatFloat(f, 'e', realDigits-1, 64) && math.Abs(f*unit) < 1e15 {
-		return nearest
-	}
-	return f
-}

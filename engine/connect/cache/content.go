@@ -1,0 +1,119 @@
+package cache
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash"
+	"hash/crc32"
+	"io"
+
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/engine/spill"
+	"sluice/project"
+)
+
+// A cache's content is the line "SLUICE CACHE 1", a line of JSON with its columns
+// and index, its rows as an Arrow IPC stream, the CRC-32C of all that, and "END\n".
+const (
+	signature   = "SLUICE CACHE "
+	version     = 1
+	endMark     = "END\n"
+	trailerSize = 4 + len(endMark)
+)
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// contentWriter writes a cache's content.
+type contentWriter struct {
+	*spill.Writer
+	out *bufio.Writer
+	sum hash.Hash32
+}
+
+func newContentWriter(target io.Writer, shape spec.Shape) (*contentWriter, error) {
+	w := &contentWriter{out: bufio.NewWriterSize(target, 256<<10), sum: crc32.New(castagnoli)}
+	summed := io.MultiWriter(w.out, w.sum)
+	w.Writer = spill.NewWriter(summed, shape.Columns)
+	_, err := fmt.Fprintf(summed, "%s%d\n%s\n", signature, version, project.Compact(shape))
+	return w, err
+}
+
+func (w *contentWriter) finish() error {
+	if err := w.Close(); err != nil {
+		return err
+	}
+	if _, err := w.out.Write(append(w.sum.Sum(nil), endMark...)); err != nil {
+		return err
+	}
+	return w.out.Flush()
+}
+
+var errDamaged = errors.New("is damaged: its content does not match its checksum")
+
+// readContent checks all the content before it parses any. Its errors continue a sentence about the cache.
+func readContent(content *io.SectionReader) (shape spec.Shape, rows *spill.Reader, err error) {
+	start := make([]byte, len(signature)+8)
+	n, _ := content.ReadAt(start, 0)
+	var found int
+	switch _, err := fmt.Sscanf(string(start[:n]), signature+"%d\n", &found); {
+	case err != nil && !bytes.HasPrefix([]byte(signature), start[:n]):
+		return shape, nil, errors.New("is not a Sluice cache file, and one written by SSIS cannot be read")
+	case found > version:
+		return shape, nil, fmt.Errorf("has format %d, which needs a newer Sluice", found)
+	}
+	length := content.Size() - int64(trailerSize)
+	trailer := make([]byte, trailerSize)
+	if _, err := content.ReadAt(trailer, max(length, 0)); err != nil || string(trailer[4:]) != endMark {
+		return shape, nil, errors.New("is cut short or damaged: its end is missing")
+	}
+	sum := crc32.New(castagnoli)
+	if _, err := io.Copy(sum, io.NewSectionReader(content, 0, length)); err != nil {
+		return shape, nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	if sum.Sum32() != binary.BigEndian.Uint32(trailer) {
+		return shape, nil, errDamaged
+	}
+	rest := bufio.NewReader(io.NewSectionReader(content, 0, length))
+	_, _ = rest.ReadBytes('\n')
+	if line, _ := rest.ReadBytes('\n'); json.Unmarshal(line, &shape) != nil {
+		return shape, nil, errDamaged
+	}
+	if rows, err = spill.NewReader(rest, shape.Columns); err != nil {
+		return shape, nil, errDamaged
+	}
+	return shape, rows, nil
+}
+
+// held is the content of a cache in memory. It is staged like a file, so that a failed task leaves none.
+type held struct {
+	bytes.Buffer
+	env   *flow.Env
+	place string
+}
+
+func (h *held) Target() string { return h.place }
+func (h *held) Sync() error    { return nil }
+func (h *held) Discard()       {}
+
+func (h *held) Commit() error {
+	h.env.Memory().Store(h.place, h.Bytes())
+	return nil
+}
+
+// heldIn returns what an earlier task of the run has committed at a place, or nil.
+func heldIn(env *flow.Env, place string) *io.SectionReader {
+	if env == nil || env.Memory() == nil {
+		return nil
+	}
+	content, filled := env.Memory().Load(place)
+	if !filled {
+		return nil
+	}
+	data := content.([]byte)
+	return io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data)))
+}

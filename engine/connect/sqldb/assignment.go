@@ -1,0 +1,47 @@
+package sqldb
+
+import (
+	"slices"
+	"strings"
+)
+
+// assignment is an item of a select list that is written "? = value", as T-SQL sets an output parameter.
+type assignment struct {
+	// marker is the position of its ? in the statement, and column its own in the list.
+	marker, column int
+}
+
+var anyDialect = Lexer{Quotes: "''\"\"``[]"}
+
+// splitAssignments returns a SELECT without the "? =" of its assignments, which
+// makes it a query that any database runs, and where they were.
+func splitAssignments(sql string) (string, []assignment) {
+	tokens := slices.Collect(anyDialect.Tokens(sql))
+	if len(tokens) == 0 || !tokens[0].Is("select") {
+		return sql, nil
+	}
+	var query strings.Builder
+	var found []assignment
+	var next assignment
+	depth, copied := 0, 0
+	for i, token := range tokens {
+		switch {
+		case token.Is("("):
+			depth++
+		case token.Is(")"):
+			depth--
+		case token.Is("?"):
+			startsItem := i == 1 || tokens[i-1].Is(",")
+			if depth == 0 && startsItem && i+1 < len(tokens) && tokens[i+1].Is("=") {
+				query.WriteString(sql[copied:token.Offset])
+				found, copied = append(found, next), tokens[i+1].End()
+			}
+			next.marker++
+		case depth == 0 && token.Is(","):
+			next.column++
+		case depth == 0 && slices.ContainsFunc([]string{"from", "where", "group", "order", "union"}, token.Is) && !tokens[i-1].Is("distinct"):
+			return query.String() + sql[copied:], found
+		}
+	}
+	return query.String() + sql[copied:], found
+}

@@ -1,0 +1,135 @@
+package control
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sluice/engine/column"
+	"sluice/engine/connect/sqldb"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/project"
+)
+
+// ExecuteSQLSettings configures an Execute SQL task.
+type ExecuteSQLSettings struct {
+	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database" missing:"choose the database connection"`
+	SQL        spec.SQL            `json:"sql,omitempty" label:"SQL" missing:"write the SQL to run"`
+	Parameters []project.Literal   `json:"parameters,omitempty"`
+	Results    []Result            `json:"results,omitempty"`
+}
+
+// Result puts a column of the last result's one row into a variable.
+type Result struct {
+	// Column defaults to the one in the same position as this entry.
+	Column   string `json:"column,omitempty" label:"Result column"`
+	Variable string `json:"variable" label:"Variable" missing:"a result names no variable"`
+}
+
+// ExecuteSQL is the task that runs a script.
+var ExecuteSQL = &Kind{
+	Kind: spec.Kind{
+		Name: "execute-sql", Title: "Execute SQL", Icon: "sql",
+		Help:        "Runs SQL statements in one transaction, and can put their results into variables.",
+		Aliases:     []string{"script", "truncate", "procedure"},
+		NewSettings: func() any { return new(ExecuteSQLSettings) },
+	},
+	plan: planExecuteSQL,
+}
+
+// sqlTask is an Execute SQL task, resolved.
+type sqlTask struct {
+	script  *sqldb.Script
+	results []Result
+	// variables are what the script's outputs go into, followed by what its results do.
+	variables column.Schema
+}
+
+func planExecuteSQL(plan *TaskPlan, pkg *project.Package, _ *project.Task, planning *flow.Context) {
+	if spec.HasErrors(plan.Problems) {
+		return
+	}
+	s := plan.settings.(*ExecuteSQLSettings)
+	connection, err := planning.Connect(string(s.Connection), spec.Database)
+	if err != nil {
+		plan.errorf("connection", "%v", err)
+		return
+	}
+	database := connection.(*sqldb.Database)
+	plan.Summary = strings.Join(strings.Fields(string(s.SQL)), " ")
+	plan.changes = []string{spec.PlaceIn(planning.Catalog, database.Place())}
+	t := &sqlTask{results: s.Results}
+	arguments, err := planning.Values.Arguments(s.Parameters)
+	if err == nil {
+		t.script, err = database.Script(string(s.SQL), arguments)
+	}
+	if err != nil {
+		plan.errorf("parameters", "%v", err)
+		return
+	}
+	assign := func(field, name string) {
+		if names := project.Names(pkg.Variables); !slices.Contains(names, name) {
+			plan.errorf(field, "the package has no variable %q to set%s", name, project.Suggest(name, names))
+		} else if value := planning.Values[name]; value != nil {
+			plan.assigns, t.variables = append(plan.assigns, name), append(t.variables, column.Column{Name: name, Type: value.Type})
+		}
+	}
+	for _, position := range t.script.Outputs() {
+		if name, ok := spec.LoneName(s.Parameters[position].Text); ok {
+			assign("parameters", name)
+		} else {
+			plan.errorf("parameters", "the SQL sets parameter %d, so it must be a variable, written ${name}", position+1)
+		}
+	}
+	for _, result := range s.Results {
+		assign("results", result.Variable)
+	}
+	plan.run = t.run
+}
+
+func (t *sqlTask) run(ctx context.Context, w *work) error {
+	outcome, err := t.script.Run(ctx, w.scope, 1)
+	if err != nil {
+		return err
+	}
+	texts, err := t.pick(outcome.Result)
+	if err != nil {
+		return err
+	}
+	for i, text := range append(outcome.Outputs, texts...) {
+		var faults column.Faults
+		converter := column.Converter{To: t.variables[i], Format: column.Format{Mark: '.'}}
+		// A float, such as SQLite's sum of decimals, must be converted as one to lose its noise.
+		if number, err := column.ParseValue(text.String(0), column.Of(column.Float)); err == nil && converter.To.Type.Kind == column.Decimal && number.String(0) == text.String(0) {
+			text = number
+		}
+		if w.assigned[converter.To.Name] = converter.Convert(text, &faults); len(faults.List) > 0 {
+			return fmt.Errorf("cannot set the variable %s: %s", converter.To.Name, faults.List[0].Message)
+		}
+	}
+	w.run.update(func() {
+		w.task.counts = flow.Counts{{Name: "statements", Value: int64(outcome.Statements)}, {Name: "rows changed", Value: outcome.Changed}}
+	})
+	return nil
+}
+
+// pick returns the value for each entry of the results setting.
+func (t *sqlTask) pick(result *flow.Preview) (texts []*column.Vector, err error) {
+	for position, wanted := range t.results {
+		if err := sqldb.OneRow(result); err != nil {
+			return nil, fmt.Errorf("the last query failed: %w", err)
+		}
+		if wanted.Column != "" {
+			position = result.Columns.Find(wanted.Column)
+		}
+		if position < 0 {
+			return nil, fmt.Errorf("the result has no column %q%s", wanted.Column, project.Suggest(wanted.Column, result.Columns.Names()))
+		} else if position >= len(result.Columns) {
+			return nil, fmt.Errorf("the result has no column %d for the variable %s", position+1, wanted.Variable)
+		}
+		texts = append(texts, result.Rows.Vectors[position])
+	}
+	return texts, nil
+}
