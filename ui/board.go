@@ -103,6 +103,9 @@ func (d *Designer) bindCanvas() {
 }
 
 func (d *Designer) add(tool string, at diagram.Point) {
+	if d.shown.Tab == workspace.ParametersTab {
+		d.showTab(workspace.ControlFlowTab)
+	}
 	var name string
 	d.edit(func(draft *workspace.Draft, place placer) {
 		name = d.board.add(draft, tool)

@@ -5,6 +5,8 @@ package ui
 import (
 	"cmp"
 
+	"sluice/engine/control"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
@@ -64,11 +66,7 @@ func New(app fyne.App, environment Environment) *Designer {
 	d.toolbar, d.connections, d.panel, d.menus = newToolbar(d), newConnectionList(d), newPanel(d), newMenus(d)
 	d.tree, d.parameters, d.middle = newProjectTree(d), newParameterList(d), container.NewStack(d.canvas)
 	d.bindCanvas()
-	d.tabs.OnSelected = func(tab int) {
-		view := d.workspace.View()
-		view.Tab = workspace.Tab(tab)
-		d.workspace.Show(view)
-	}
+	d.tabs.OnSelected = func(tab int) { d.showTab(workspace.Tab(tab)) }
 	sideTabs, sideBody := kit.NewTabs("Toolbox", "Project"), container.NewStack(d.toolbox)
 	sideTabs.OnSelected = func(tab int) { showIn(sideBody, [...]fyne.CanvasObject{d.toolbox, d.tree.content}[tab]) }
 
@@ -127,15 +125,25 @@ func (d *Designer) turn() {
 	}
 	d.canvas.Select(diagram.Selection{})
 	d.canvas.SetHint(d.board.hint())
-	d.tabs.SetTitle(int(workspace.DataFlowTab), "Data Flow: "+cmp.Or(d.shown.Task, "none yet"))
+	d.tabs.SetTitle(int(workspace.DataFlowTab), "Data Flow: "+cmp.Or(d.shown.Task, "add one"))
 	d.tabs.SetNote("Package: " + cmp.Or(d.shown.Package, "none yet"))
+	d.toolbox.SetGroups(d.board.tools())
 	if d.shown.Tab == workspace.ParametersTab {
-		d.toolbox.SetGroups(nil)
 		showIn(d.middle, d.parameters.content)
 	} else {
-		d.toolbox.SetGroups(d.board.tools())
 		showIn(d.middle, d.canvas)
 	}
+}
+
+// showTab turns to a tab. A package with no data flow gets one to show.
+func (d *Designer) showTab(tab workspace.Tab) {
+	w := d.workspace
+	if tab == workspace.DataFlowTab && w.Package() != nil && w.Task() == nil {
+		w.Edit(func(draft *workspace.Draft) { draft.AddTask(control.DataFlow) })
+	}
+	view := w.View()
+	view.Tab = tab
+	w.Show(view)
 }
 
 // showIn makes content the one thing in a stack.

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,7 +51,12 @@ func main() {
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal rolls back; a second ends the program at once.
 	context.AfterFunc(ctx, restore)
-	width, _, _ := term.GetSize(int(os.Stderr.Fd()))
+	width, _, err := term.GetSize(int(os.Stderr.Fd()))
+	if err == nil {
+		// Serial consoles and some containers are terminals that give no size.
+		width = cmp.Or(width, 80)
+	}
+	width = max(width, 0)
 	os.Exit(console{os.Stdout, os.Stderr, width}.main(ctx, os.Args[1:]))
 }
 
