@@ -23,7 +23,8 @@ type Reader interface {
 	// one reader of a source is in Fetch at a time.
 	Fetch(ctx context.Context) (bool, error)
 	// Decode turns that piece into a batch, valid until the next Fetch. A value
-	// that is at fault is NULL. Readers decode side by side.
+	// that is at fault is NULL. Readers decode side by side. An error may come
+	// with a batch of the rows before it, whose own errors then take precedence.
 	Decode(faults *column.Faults) (*column.Batch, error)
 	// Raw returns the rows of that batch as an error output shows them.
 	Raw() *column.Batch

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -49,9 +50,14 @@ func (h *hop) newLane() *lane {
 func (l *lane) start(ctx context.Context, t trip, reader Reader) error {
 	l.out.reset()
 	batch, err := reader.Decode(&l.out.Faults)
-	if err != nil {
+	if err != nil && batch.Len() == 0 {
 		return err
 	}
+	return cmp.Or(l.admit(ctx, t, reader, batch), err)
+}
+
+// admit settles the faults in a decoded batch and sends it on.
+func (l *lane) admit(ctx context.Context, t trip, reader Reader, batch *column.Batch) error {
 	if l.worker != nil {
 		return l.carry(ctx, t, batch)
 	}

@@ -3,6 +3,7 @@ package flow
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"sluice/engine/column"
@@ -100,7 +101,10 @@ func (p *Planner) Shape(subject spec.Subject) spec.Shape {
 		p.node.Shape = shape
 		return shape
 	}
-	p.unsettled = slices.Contains(p.context.Unsettled, place)
+	mask, isMask := subject.(spec.Mask)
+	p.unsettled = slices.ContainsFunc(p.context.Unsettled, func(other string) bool {
+		return other == place || isMask && filepath.Dir(other) == filepath.Dir(place) && mask.Covers(filepath.Base(other))
+	})
 	shape, err := p.context.Catalog.Shape(subject)
 	if err != nil {
 		if !errors.Is(err, spec.ErrUnknown) {

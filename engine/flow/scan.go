@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -23,10 +24,10 @@ func (e *Env) Scan(ctx context.Context, dataset Dataset, columns column.Schema, 
 		return func(t trip) error {
 			l.out.reset()
 			batch, err := reader.Decode(&l.out.Faults)
-			if err != nil {
+			if err != nil && batch.Len() == 0 {
 				return err
 			}
-			return l.work(ctx, t, batch)
+			return cmp.Or(l.work(ctx, t, batch), err)
 		}
 	})
 }

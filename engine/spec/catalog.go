@@ -90,3 +90,9 @@ func PlaceIn(catalog Catalog, place string) string {
 	}
 	return place
 }
+
+// Mask is a subject that may stand for several files in the folder of its place.
+type Mask interface {
+	// Covers reports whether a file of that name would be one of them.
+	Covers(name string) bool
+}

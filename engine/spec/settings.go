@@ -24,9 +24,10 @@ import (
 //	needs    the Offer that a ConnectionName must make
 type Field struct {
 	// Key is the top-level key that the field is, or is inside.
-	Key   string
-	tag   reflect.StructTag
-	value reflect.Value
+	Key    string
+	tag    reflect.StructTag
+	value  reflect.Value
+	inList bool
 }
 
 // Choice is one allowed value of a setting.
@@ -48,6 +49,9 @@ func (f Field) Default() string {
 
 // Advanced reports whether editors should put the setting out of the way.
 func (f Field) Advanced() bool { return f.tag.Get("advanced") != "" }
+
+// InList reports whether the setting belongs to an item of a list.
+func (f Field) InList() bool { return f.inList }
 
 // Needs is what the connection that the setting names must offer.
 func (f Field) Needs() Offer { return Offer(f.tag.Get("needs")) }
@@ -92,7 +96,7 @@ func appendFields(fields []Field, object reflect.Value, outerKey string) []Field
 		}
 		switch value.Kind() {
 		case reflect.String:
-			fields = append(fields, Field{key, member.Tag, value})
+			fields = append(fields, Field{key, member.Tag, value, outerKey != ""})
 		case reflect.Slice:
 			for i := range value.Len() {
 				fields = appendFields(fields, value.Index(i), key)

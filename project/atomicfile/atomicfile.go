@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // File is the future content of a target. Until Commit the target is untouched.
@@ -20,6 +21,13 @@ type File struct {
 	extends bool
 	// written and flushed count the bytes handed to the system and those it was asked to store.
 	written, flushed int64
+}
+
+const stagedPrefix, stagedSuffix = ".sluice-", ".tmp"
+
+// IsStaged reports whether a file name is that of some target's future content.
+func IsStaged(name string) bool {
+	return strings.HasPrefix(name, stagedPrefix) && strings.HasSuffix(name, stagedSuffix)
 }
 
 // Create starts a replacement for path. It follows links and keeps the
@@ -34,7 +42,7 @@ func Create(path string) (*File, error) {
 		}
 		f.old, mode = old, old.Mode().Perm()
 	}
-	name := filepath.Join(filepath.Dir(f.target), ".sluice-"+rand.Text()[:12]+".tmp")
+	name := filepath.Join(filepath.Dir(f.target), stagedPrefix+rand.Text()[:12]+stagedSuffix)
 	f.temp, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("its folder does not exist")

@@ -12,6 +12,7 @@ import (
 	"sluice/assets"
 	"sluice/engine"
 	"sluice/engine/column"
+	"sluice/engine/connect/flatfile"
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/connect/sqlite"
 	"sluice/engine/flow"
@@ -32,6 +33,8 @@ type connectionEditor struct {
 	settings any
 	banner   *kit.Banner
 	testing  job
+	// rows has the line of the form for each setting, by key.
+	rows map[string]fyne.CanvasObject
 }
 
 // NewConnection adds a connection to the draft and edits it. On OK it commits the draft and calls done with its name.
@@ -60,7 +63,7 @@ func showConnection(window fyne.Window, draft *workspace.Draft, title, name, pro
 	e := &connectionEditor{
 		session: newSession(window, draft, title, kind.Icon, assets.ColorMuted),
 		name:    name, proposed: proposed, kind: kind, settings: settings,
-		nameEntry: newEntry(name, nil), banner: kit.NewBanner(kit.Info, ""),
+		nameEntry: newEntry(name, nil), banner: kit.NewBanner(kit.Info, ""), rows: map[string]fyne.CanvasObject{},
 	}
 	e.layOut()
 	e.dialog.SetOKCancel("OK", func() {
@@ -82,11 +85,14 @@ func showConnection(window fyne.Window, draft *workspace.Draft, title, name, pro
 func (e *connectionEditor) layOut() {
 	basic, advanced := []fyne.CanvasObject{labelled("Name", e.nameEntry, "")}, []fyne.CanvasObject{}
 	for _, field := range spec.Fields(e.settings) {
+		if field.InList() {
+			continue
+		}
 		row := fieldRow(field, e.changed)
 		if _, isPath := field.Value().(spec.FilePath); isPath {
 			row = e.pathRow(field)
 		}
-		if field.Advanced() {
+		if e.rows[field.Key] = row; field.Advanced() {
 			advanced = append(advanced, row)
 		} else {
 			basic = append(basic, row)
@@ -106,10 +112,14 @@ func (e *connectionEditor) layOut() {
 	}
 	e.dialog.Pages = []kit.Page{{Title: "General", Content: general}, {Title: "Advanced", Content: kit.VBox(gap, advanced...)}}
 	e.dialog.Size = fyne.NewSize(860, 590)
+	if file, isFlatFile := e.settings.(*flatfile.Settings); isFlatFile {
+		e.addFlatFileParts(file, general)
+	}
 }
 
 func (e *connectionEditor) changed(bool) {
 	e.testing.stop()
+	e.hideWhatDoesNotApply()
 	e.say(kit.Info, "")
 }
 
@@ -142,13 +152,13 @@ func (e *connectionEditor) pathRow(field spec.Field) fyne.CanvasObject {
 		}
 		kit.ShowFileChooser(e.window, chooser)
 	})
-	return labelled(field.Label(), beside(entry, browse), "A relative path starts at "+w.Folder())
+	return labelled(field.Label(), beside(entry, browse), strings.TrimSpace(field.Help()+" A relative path starts at "+w.Folder()))
 }
 
 // proposeName names a new connection after its file, until the user names it.
 func (e *connectionEditor) proposeName(path string) {
 	stem := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	if e.nameEntry.Text != e.proposed || path == "" || stem == "" || strings.ContainsAny(stem, `$/\`) {
+	if e.nameEntry.Text != e.proposed || path == "" || stem == "" || strings.ContainsAny(stem, `$/\*?`) {
 		return
 	}
 	others := slices.DeleteFunc(project.Names(e.draft.Project.Connections), func(name string) bool { return name == e.name })
@@ -158,7 +168,7 @@ func (e *connectionEditor) proposeName(path string) {
 
 func (e *connectionEditor) store() project.Connection {
 	declared := e.draft.Project.Connection(e.name)
-	declared.Settings = spec.Encode(e.settings)
+	declared.Settings = spec.Encode(withoutUnusedFields(e.settings))
 	return *declared
 }
 
@@ -173,8 +183,10 @@ func (e *connectionEditor) path() (string, error) {
 }
 
 // resolve returns the connection as it is now set, or nil after saying what is wrong.
-func (e *connectionEditor) resolve() flow.Connection {
-	connection, problems := e.draft.Context().Resolve(e.store())
+func (e *connectionEditor) resolve() flow.Connection { return e.resolveAs(e.store()) }
+
+func (e *connectionEditor) resolveAs(declared project.Connection) flow.Connection {
+	connection, problems := e.draft.Context().Resolve(declared)
 	if problems != nil {
 		e.say(kit.Error, Sentence(problems[0].Message))
 	}

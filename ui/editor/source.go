@@ -40,6 +40,9 @@ func (e *componentEditor) addSourcePages(selection *flow.Selection, chosen *[]fl
 		s.previews = append(s.previews, e.newPreviewPane(kit.NewButton("Preview", reload)))
 	}
 	reading := e.readingRows(selection, s.follow)
+	if _, isFlatFile := e.settings.(*flatfile.SourceSettings); isFlatFile {
+		reading = kit.VBox(gap, reading, fieldRow(e.field("fileNameColumn"), e.changed))
+	}
 	e.addPage("Connection", above(s.previews[0].content, e.nameRow(), reading), "connection", "table", "query", "parameters")
 
 	top := fyne.CanvasObject(kit.NewHint("Tick the columns to read, and give each its type. A value that does not fit its type is a row error."))

@@ -1,5 +1,5 @@
-// Package flatfile reads and writes delimited text files. Reading cuts a file
-// into blocks at record ends, in one goroutine, and parses the blocks in many.
+// Package flatfile reads and writes delimited and fixed-width text files. Reading
+// cuts a file into blocks at record ends, in one goroutine, and parses the blocks in many.
 package flatfile
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
@@ -20,7 +21,9 @@ import (
 
 // Settings configures a flat file connection. What is left out is worked out from the file.
 type Settings struct {
-	Path          spec.FilePath `json:"path,omitempty" label:"File" missing:"choose the file"`
+	Path          spec.FilePath `json:"path,omitempty" label:"File" missing:"choose the file" help:"A name with * or ? reads every file that matches."`
+	Format        string        `json:"format,omitempty" label:"Format" default:"delimited" choices:"delimited=Delimited: a separator stands between fields|fixed-width=Fixed width: every field has its width|ragged-right=Ragged right: the last field runs to the line's end"`
+	Fields        []Field       `json:"fields,omitempty"`
 	Separator     string        `json:"separator,omitempty" label:"Separator" help:"Any text, or \\t for a tab. If empty, a comma, semicolon, tab or bar is detected, and commas are written."`
 	Header        spec.Bool     `json:"header,omitempty" label:"The first row holds the column names" default:"true"`
 	Encoding      string        `json:"encoding,omitempty" label:"Encoding" default:"UTF-8" help:"An IANA name such as windows-1252 or UTF-16LE. A byte order mark in the file overrides it."`
@@ -30,14 +33,34 @@ type Settings struct {
 	DateOrder     string        `json:"dateOrder,omitempty" label:"Date order" default:"auto" choices:"auto=Detect|dmy=Day first: 25/05/2026|mdy=Month first: 05/25/2026" advanced:"true" help:"Dates that start with the year need no setting, and dates are always written that way."`
 	NullText      string        `json:"nullText,omitempty" label:"Text for NULL" advanced:"true" help:"A field that is just this, without quotes, is NULL, as an empty field always is."`
 	PadShortRows  spec.Bool     `json:"padShortRows,omitempty" label:"Fill rows that have too few fields with NULL" advanced:"true"`
-	KeepEmptyRows spec.Bool     `json:"keepEmptyRows,omitempty" label:"Read rows that hold only separators, as rows of NULLs" advanced:"true"`
-	LineEnd       string        `json:"lineEnd,omitempty" label:"Line end to write" default:"lf" choices:"lf=LF (Linux and macOS)|crlf=CR LF (Windows)" advanced:"true"`
+	KeepEmptyRows spec.Bool     `json:"keepEmptyRows,omitempty" label:"Read rows whose fields are all empty, as rows of NULLs" advanced:"true"`
+	LineEnd       string        `json:"lineEnd,omitempty" label:"Line end" default:"lf" choices:"lf=LF (Linux and macOS)|crlf=CR LF (Windows)|none=None: fixed-width records, read and written end to end" advanced:"true"`
 	BOM           spec.Bool     `json:"bom,omitempty" label:"Start UTF-8 files with a byte order mark, as Excel expects" advanced:"true"`
+}
+
+// The values of the format setting.
+const (
+	Delimited   = "delimited"
+	FixedWidth  = "fixed-width"
+	RaggedRight = "ragged-right"
+)
+
+// Applies reports whether the setting with that key has any effect in the chosen format.
+func (s *Settings) Applies(key string) bool {
+	switch key {
+	case "separator", "quote":
+		return s.Format != FixedWidth && s.Format != RaggedRight
+	case "fields":
+		return s.Format != Delimited && s.Format != ""
+	case "padShortRows":
+		return s.Format != RaggedRight
+	}
+	return true
 }
 
 // ConnectionKind is the flat file connection.
 var ConnectionKind = flow.DefineConnection(flow.ConnectionKind{
-	Kind:       spec.Kind{Name: "flat-file", Title: "Flat File", Icon: "file", Help: "A delimited text file, such as CSV."},
+	Kind:       spec.Kind{Name: "flat-file", Title: "Flat File", Icon: "file", Help: "A delimited text file, such as CSV, or one of fixed-width fields."},
 	Offers:     []spec.Offer{spec.Rows, spec.FlatFile},
 	Extensions: []string{".csv", ".txt", ".tsv", ".dat"},
 }, newFile)
@@ -46,6 +69,10 @@ var ConnectionKind = flow.DefineConnection(flow.ConnectionKind{
 type File struct {
 	settings *Settings
 	path     string
+	// mask is nil unless the file name holds * or ?.
+	mask *regexp.Regexp
+	// ruler is nil for a delimited file.
+	ruler    *ruler
 	encoding encoding.Encoding
 	// separator is empty, and parts of format are zero, where they are to be detected.
 	separator string
@@ -57,9 +84,16 @@ type File struct {
 const tabSpelling = `\t`
 
 func newFile(s *Settings) (flow.Connection, error) {
-	f := &File{settings: s, path: string(s.Path), separator: strings.ReplaceAll(s.Separator, tabSpelling, "\t")}
-	if len(s.Quote) == 1 {
-		f.quote = s.Quote[0]
+	ruler, err := newRuler(s)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{settings: s, path: string(s.Path), mask: maskOf(filepath.Base(string(s.Path))), ruler: ruler}
+	if ruler == nil {
+		f.separator = strings.ReplaceAll(s.Separator, tabSpelling, "\t")
+		if len(s.Quote) == 1 {
+			f.quote = s.Quote[0]
+		}
 	}
 	if len(s.DecimalMark) == 1 {
 		f.format.Mark = s.DecimalMark[0]
@@ -68,7 +102,6 @@ func newFile(s *Settings) (flow.Connection, error) {
 	if strings.ContainsAny(f.separator, "\r\n") || f.quote != 0 && strings.IndexByte(f.separator, f.quote) >= 0 {
 		return nil, errors.New("the separator cannot hold a line break or the quote")
 	}
-	var err error
 	f.encoding, err = encodingNamed(s.Encoding)
 	return f, err
 }
@@ -80,12 +113,20 @@ func (f *File) Summary() string { return f.Label() }
 
 // Test implements flow.Connection.
 func (f *File) Test(context.Context) (string, error) {
-	t, err := f.open()
+	t, count, err := f.openFirst()
 	if err != nil {
 		return "", err
 	}
 	defer t.Close()
-	return fmt.Sprintf("%s has %s, separated by %s.", f.Label(), english.Plural(len(t.names), "column", ""), column.Quote(t.separator)), nil
+	arrangement := "separated by " + column.Quote(t.separator)
+	if f.ruler != nil {
+		arrangement = "in fixed positions"
+	}
+	finding := fmt.Sprintf("%s has %s, %s.", t.file.Label(), english.Plural(len(t.names), "column", ""), arrangement)
+	if f.mask != nil {
+		finding = fmt.Sprintf("%s matches %s. %s", f.Label(), english.Plural(count, "file", ""), finding)
+	}
+	return finding, nil
 }
 
 // Dataset implements flow.Connection.
@@ -111,7 +152,7 @@ func (f *File) Key() string {
 
 // Describe implements spec.Subject. Every column of a file is text.
 func (f *File) Describe(context.Context) (spec.Shape, error) {
-	t, err := f.open()
+	t, _, err := f.openFirst()
 	if err != nil {
 		return spec.Shape{}, err
 	}

@@ -32,8 +32,8 @@ type DestinationSettings struct {
 var DestinationKind = flow.Define(flow.Kind{
 	Kind: spec.Kind{
 		Name: "flat-file-destination", Title: "Flat File Destination", Icon: "file",
-		Help:    "Writes rows to a delimited text file.",
-		Aliases: []string{"csv", "tsv", "text", "delimited", "export"},
+		Help:    "Writes rows to a delimited or fixed-width text file.",
+		Aliases: []string{"csv", "tsv", "text", "delimited", "fixed width", "ragged right", "export"},
 	},
 	Role:    flow.Destinations,
 	Outputs: []flow.Port{flow.ErrorPort},
@@ -45,6 +45,7 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 	if !ok {
 		return flow.Plan{}
 	}
+	f.checkWritable(p, mapped)
 	appends, summary := s.Mode == "append", f.Label()
 	if appends {
 		summary += " · append"
@@ -56,6 +57,22 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 		OpenStep: func(ctx context.Context, env *flow.Env) (flow.Step, error) {
 			return f.create(ctx, env, p.Input, mapped, appends)
 		},
+	}
+}
+
+// checkWritable reports what would stop any rows from being written.
+func (f *File) checkWritable(p *flow.Planner, mapped []flow.Mapped) {
+	if f.mask != nil {
+		p.Errorf("connection", "%s is a mask, which can only be read; name one file, without * or ?", f.Label())
+	}
+	if f.ruler == nil {
+		return
+	}
+	if _, err := f.ruler.bind(mapped); err != nil {
+		p.Errorf("columns", "%v", err)
+	}
+	if _, err := f.ruler.header(); err != nil && f.settings.Header.On() {
+		p.Errorf("connection", "%v", err)
 	}
 }
 
@@ -75,6 +92,11 @@ func (f *File) create(ctx context.Context, env *flow.Env, input column.Schema, m
 	var columns column.Schema
 	for _, m := range mapped {
 		w.fields, columns = append(w.fields, m.Input), append(columns, column.Column{Name: m.Target, Type: input[m.Input].Type})
+	}
+	if f.ruler != nil {
+		if w.fields, err = f.ruler.bind(mapped); err != nil {
+			return nil, err
+		}
 	}
 	if appends {
 		staged.Extends()
@@ -103,18 +125,31 @@ func (w *writer) begin(names []string) error {
 	}
 	w.prepare()
 	if w.file.settings.Header.On() {
-		for i, name := range names {
-			if i > 0 {
-				start = append(start, w.separator...)
-			}
-			var ok bool
-			if start, ok = w.quoteIfNeeded(append(start, name...), len(start)); !ok {
-				return fmt.Errorf("the column name %q %s", name, needsQuotes)
-			}
+		header, err := w.header(names)
+		if err != nil {
+			return err
 		}
-		start = append(start, w.lineEnd...)
+		start = append(append(start, header...), w.lineEnd...)
 	}
 	return w.writeText(start)
+}
+
+// header returns the line of column names, without its end.
+func (w *writer) header(names []string) ([]byte, error) {
+	if w.file.ruler != nil {
+		return w.file.ruler.header()
+	}
+	var line []byte
+	for i, name := range names {
+		if i > 0 {
+			line = append(line, w.separator...)
+		}
+		var ok bool
+		if line, ok = w.quoteIfNeeded(append(line, name...), len(line)); !ok {
+			return nil, fmt.Errorf("the column name %q %s", name, needsQuotes)
+		}
+	}
+	return line, nil
 }
 
 // extend copies the file as it is, and takes on its layout.
@@ -129,9 +164,15 @@ func (w *writer) extend(ctx context.Context, columns column.Schema) error {
 	if len(t.pending) == 0 && t.line == 1 && !existing.settings.Header.On() {
 		return errEmpty
 	}
-	if err := w.followLayout(t, columns); err != nil {
+	if ruler := w.file.ruler; ruler == nil {
+		err = w.followHeader(t, columns)
+	} else if ruler.unbroken {
+		err = t.checkEndsWhole()
+	}
+	if err != nil {
 		return err
 	}
+	w.followText(t)
 	formats, err := existing.settleFormats(ctx, columns)
 	if err != nil {
 		return err
@@ -143,7 +184,8 @@ func (w *writer) extend(ctx context.Context, columns column.Schema) error {
 	return w.copyFrom(t)
 }
 
-func (w *writer) followLayout(t *table, columns column.Schema) error {
+// followHeader takes on the column order and separator of a delimited file.
+func (w *writer) followHeader(t *table, columns column.Schema) error {
 	fields := slices.Repeat([]int{noInput}, t.width)
 	for i, c := range columns {
 		position := column.FindName(t.names, c.Name)
@@ -155,9 +197,16 @@ func (w *writer) followLayout(t *table, columns column.Schema) error {
 		}
 		fields[position] = w.fields[i]
 	}
-	w.fields, w.lineEnd = fields, string(t.newline)
-	if t.width > 1 {
+	if w.fields = fields; t.width > 1 {
 		w.separator = t.separator
+	}
+	return nil
+}
+
+// followText takes on a file's line end and encoding.
+func (w *writer) followText(t *table) {
+	if w.lineEnd != "" {
+		w.lineEnd = string(t.newline)
 	}
 	if t.crlf {
 		w.lineEnd = "\r\n"
@@ -167,7 +216,6 @@ func (w *writer) followLayout(t *table, columns column.Schema) error {
 	} else if !t.decoded {
 		w.encoding = unicode.UTF8
 	}
-	return nil
 }
 
 // copyFrom copies the file's bytes, and ends its last line if that is open.

@@ -1,10 +1,10 @@
 package flatfile
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"sluice/engine/column"
 )
@@ -18,12 +18,13 @@ func (f *File) eachBlock(ctx context.Context, columns column.Schema, see func(*r
 	}
 	defer s.Close()
 	var faults column.Faults
-	for r := s.newReader(); ctx.Err() == nil; faults.Reset() {
+	r := newReader(len(columns))
+	for r.source = s; ctx.Err() == nil; faults.Reset() {
 		// Faults in the text are left for the real reading, which reports the earliest.
-		if more, _ := r.Fetch(ctx); !more {
+		if more, _ := r.fetch(); !more {
 			break
 		}
-		if _, err := r.tokenize(&faults); err != nil || !see(r) {
+		if _, err := r.tokenize(&faults); !see(r) || err != nil {
 			break
 		}
 	}
@@ -46,7 +47,7 @@ func (f *File) settleFormats(ctx context.Context, columns column.Schema) ([]colu
 			for i, c := range columns {
 				evidence[i].Observe(&r.texts[i], c.Type.Kind)
 			}
-			return inDoubt(columns, evidence, r.separator[0] == ',')
+			return inDoubt(columns, evidence, bytes.HasPrefix(r.separator, []byte{','}))
 		})
 	}
 	formats, others := make([]column.Format, len(columns)), consensus(evidence)
@@ -84,66 +85,4 @@ func agreed[T comparable](votes []T) (none T) {
 		return votes[0]
 	}
 	return none
-}
-
-// suggestionBlocks is how many blocks suggested types rest on: 16 MB.
-const suggestionBlocks = 64
-
-// Suggestion is what the start of a file shows about it.
-type Suggestion struct {
-	Columns column.Schema
-	// Separator, DecimalMark and DateOrder are spelt as settings, and empty unless the file proved them.
-	Separator, DecimalMark, DateOrder string
-}
-
-// Suggest proposes a type for each of the file's columns.
-func (f *File) Suggest(ctx context.Context) (Suggestion, error) {
-	shape, err := f.Describe(ctx)
-	if err != nil {
-		return Suggestion{}, err
-	}
-	suggestion := Suggestion{Columns: shape.Columns}
-	evidence := make([]column.Evidence, len(shape.Columns))
-	suggesters := make([]column.Suggester, len(shape.Columns))
-	passes := []func(i int, texts *column.Vector){
-		func(i int, texts *column.Vector) {
-			evidence[i].Observe(texts, column.Decimal)
-			evidence[i].Observe(texts, column.Date)
-		},
-		func(i int, texts *column.Vector) { suggesters[i].Observe(texts, evidence[i].Format) },
-	}
-	for i := range evidence {
-		evidence[i].Format = f.format
-	}
-	for _, pass := range passes {
-		blocks := 0
-		err = f.eachBlock(ctx, shape.Columns, func(r *reader) bool {
-			for i := range r.texts {
-				pass(i, &r.texts[i])
-			}
-			if blocks++; len(r.names) > 1 {
-				suggestion.Separator = strings.ReplaceAll(string(r.separator), "\t", tabSpelling)
-			}
-			return blocks < suggestionBlocks
-		})
-	}
-	for i := range suggestion.Columns {
-		t := suggesters[i].Type()
-		if suggestion.Columns[i].Type = t; !t.Kind.Numeric() {
-			evidence[i].Mark = 0
-		}
-		if !t.Kind.Dated() {
-			evidence[i].Order = column.AnyOrder
-		}
-	}
-	format := consensus(evidence)
-	if format.Mark != 0 {
-		suggestion.DecimalMark = string(format.Mark)
-	}
-	for name, order := range dateOrders {
-		if order == format.Order {
-			suggestion.DateOrder = name
-		}
-	}
-	return suggestion, err
 }

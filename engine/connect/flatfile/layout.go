@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"golang.org/x/text/transform"
 
 	"sluice/engine/column"
 	"sluice/engine/connect/heading"
@@ -39,12 +40,37 @@ const headSize = 256 << 10
 
 // open returns the file with its layout settled, positioned at its first row.
 func (f *File) open() (*table, error) {
+	t, err := f.openHead()
+	if err != nil {
+		return nil, err
+	}
+	settle := t.settleSeparator
+	if f.ruler != nil {
+		settle = t.adoptRuler
+	}
+	if err = settle(); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// openHead returns the file with its start pending, and only its line end known.
+func (f *File) openHead() (*table, error) {
 	content, err := f.openText()
 	if err != nil {
 		return nil, err
 	}
+	if f.ruler != nil && f.ruler.unbroken {
+		content.Reader = transform.NewReader(content.Reader, &lineBreaker{length: f.ruler.length})
+	}
 	t := &table{text: content, file: f, line: 1}
-	if err = t.settleLayout(); err != nil {
+	err = t.fill(headSize)
+	t.quote, t.newline = f.quote, newlineOf(t.pending, f.quote)
+	if first, _, _ := bytes.Cut(t.pending, []byte{t.newline}); bytes.IndexByte(first, 0) >= 0 || bytes.HasPrefix(first, []byte("PK\x03\x04")) {
+		err = f.encodingError(1)
+	}
+	if err != nil {
 		t.Close()
 		return nil, err
 	}
@@ -53,15 +79,8 @@ func (f *File) open() (*table, error) {
 
 var separatorLine = regexp.MustCompile(`^"?[sS][eE][pP]=([^\r\n])"?[\r\n]`)
 
-func (t *table) settleLayout() error {
-	if err := t.fill(headSize); err != nil {
-		return err
-	}
+func (t *table) settleSeparator() error {
 	f := t.file
-	t.quote, t.newline = f.quote, newlineOf(t.pending, f.quote)
-	if first, _, _ := bytes.Cut(t.pending, []byte{t.newline}); bytes.IndexByte(first, 0) >= 0 || bytes.HasPrefix(first, []byte("PK\x03\x04")) {
-		return f.encodingError(1)
-	}
 	separators, skip := []string{",", ";", "\t", "|"}, f.settings.SkipLines.Int()
 	if f.settings.Header.On() {
 		// Only a header can show that the spaces are layout, and not the start of values.
@@ -93,7 +112,7 @@ func newlineOf(head []byte, quote byte) byte {
 	quoted := false
 	for i, c := range head {
 		switch {
-		case c == quote:
+		case c == quote && quote != 0:
 			quoted = !quoted
 		case c == '\n' && !quoted:
 			return '\n'
@@ -123,30 +142,37 @@ type reading struct {
 	records [][]string
 	// ends has the offset after each record.
 	ends  []int
+	sound []bool
 	found heading.Found
 	// agreeing is the share of rows that are sound and as wide as the header.
 	agreeing float64
 }
 
-func (t *table) readWith(separator string) *reading {
-	r := &reading{syntax: t.syntax}
-	r.separator = []byte(separator)
+// sample reads the first records, which cut divides into cells.
+func (t *table) sample(s syntax, cut func(b *block, at int) (cells []int64, next int, sound bool)) *reading {
+	r := &reading{syntax: s}
 	length := len(t.pending)
 	if whole, open := r.wholeRecords(t.pending); !t.ended || open >= 0 {
 		length = whole
 	}
 	b := &block{data: slices.Clone(t.pending[:length])}
 	b.seal(r.newline)
-	var sound []bool
 	for at := 0; at < length && len(r.records) < heading.SampleRows; {
-		cells, next, ok := r.record(b, at, nil)
+		cells, next, ok := cut(b, at)
 		texts := column.Vector{Words: cells, Data: b.data}
 		record := make([]string, len(cells))
 		for i := range record {
 			record[i] = strings.TrimSpace(string(texts.Bytes(i)))
 		}
-		r.records, r.ends, sound, at = append(r.records, record), append(r.ends, min(next, length)), append(sound, ok), next
+		r.records, r.ends, r.sound, at = append(r.records, record), append(r.ends, min(next, length)), append(r.sound, ok), next
 	}
+	return r
+}
+
+func (t *table) readWith(separator string) *reading {
+	delimited := t.syntax
+	delimited.separator = []byte(separator)
+	r := t.sample(delimited, func(b *block, at int) ([]int64, int, bool) { return delimited.record(b, at, nil) })
 	if s := t.file.settings; s.Header.On() {
 		r.found = heading.Find(r.records, t.file.request.Expected, s.SkipLines == "")
 	} else {
@@ -155,7 +181,7 @@ func (t *table) readWith(separator string) *reading {
 	rows := 0
 	for i := r.found.Row; i < len(r.records); i++ {
 		if !heading.Blank(r.records[i]) {
-			if rows++; sound[i] && len(r.records[i]) == r.width() {
+			if rows++; r.sound[i] && len(r.records[i]) == r.width() {
 				r.agreeing++
 			}
 		}
@@ -196,9 +222,14 @@ func (t *table) adopt(r *reading) error {
 		return nil
 	}
 	t.names, t.width = heading.Names(header, rows)
+	return t.passHeader(r)
+}
+
+// passHeader moves past a reading's header, and any title above it.
+func (t *table) passHeader(r *reading) error {
 	above := block{data: t.pending[:r.ends[r.found.Row]], line: t.line}
 	if at := t.undecodable(above.data); at >= 0 {
-		return f.encodingError(above.lineAt(at, t.newline))
+		return t.file.encodingError(above.lineAt(at, t.newline))
 	}
 	if slices.ContainsFunc(r.records[:r.found.Row], func(record []string) bool { return !heading.Blank(record) }) {
 		t.titleLines = above.lineAt(r.ends[r.found.Row-1], t.newline) - t.line

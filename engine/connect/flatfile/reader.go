@@ -2,7 +2,6 @@ package flatfile
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"slices"
 
@@ -31,23 +30,6 @@ type source struct {
 	origins   int
 }
 
-// Read implements flow.Dataset.
-func (f *File) Read(ctx context.Context, env *flow.Env, columns column.Schema) (flow.Source, error) {
-	formats, err := f.settleFormats(ctx, columns)
-	if err != nil {
-		return nil, err
-	}
-	s, err := f.openColumns(columns, env.BatchRows()*typicalRow)
-	if err != nil {
-		return nil, err
-	}
-	s.env, s.formats, s.origins = env, formats, env.NewOrigins(f.Label()+" line")
-	if s.titleLines > 0 {
-		env.Logf("takes the first %s of %s for a title", english.Plural(int(s.titleLines), "line", ""), f.Label())
-	}
-	return s, nil
-}
-
 func (f *File) openColumns(columns column.Schema, blockSize int) (*source, error) {
 	t, err := f.open()
 	if err != nil {
@@ -65,14 +47,13 @@ func (f *File) openColumns(columns column.Schema, blockSize int) (*source, error
 	return s, nil
 }
 
-func (s *source) NewReader() flow.Reader { return s.newReader() }
-
-func (s *source) newReader() *reader {
-	r := &reader{source: s, texts: make([]column.Vector, len(s.columns)), converters: make([]column.Converter, len(s.columns))}
-	r.batch.Vectors = make([]*column.Vector, len(s.columns))
+func newReader(columns int) *reader {
+	r := &reader{texts: make([]column.Vector, columns), converters: make([]column.Converter, columns)}
+	r.batch.Vectors = make([]*column.Vector, columns)
 	return r
 }
 
+// reader parses blocks of its source, which may change from one to the next.
 type reader struct {
 	*source
 	block block
@@ -84,23 +65,20 @@ type reader struct {
 	batch      column.Batch
 }
 
-func (r *reader) Fetch(context.Context) (bool, error) { return r.nextBlock(&r.block, r.blockSize) }
+func (r *reader) fetch() (bool, error) { return r.nextBlock(&r.block, r.blockSize) }
 
-func (r *reader) Decode(faults *column.Faults) (*column.Batch, error) {
+func (r *reader) decode(faults *column.Faults) (*column.Batch, error) {
 	empty, err := r.tokenize(faults)
-	if err != nil {
-		return nil, err
-	}
 	r.env.Count(countEmptyRows, empty)
 	for i := range r.converters {
 		converter := &r.converters[i]
 		converter.To, converter.Format = r.columns[i], r.formats[i]
 		r.batch.Vectors[i] = converter.Convert(&r.texts[i], faults)
 	}
-	return &r.batch, nil
+	return &r.batch, err
 }
 
-func (r *reader) Raw() *column.Batch {
+func (r *reader) raw() *column.Batch {
 	for row := range r.records.Words {
 		start, length := column.SpanStart(r.records.Words[row]), len(bytes.TrimRight(r.records.Bytes(row), "\r\n"))
 		r.records.Words[row] = column.Span(start, start+length)
@@ -109,10 +87,12 @@ func (r *reader) Raw() *column.Batch {
 }
 
 // tokenize fills texts and the batch's origins from the block, and returns how many empty rows it left out.
+// At bytes that are not text it stops with an error, and keeps the rows before them.
 func (r *reader) tokenize(faults *column.Faults) (empty int64, err error) {
-	b, width := &r.block, len(r.names)
+	b, width, ruler := &r.block, len(r.names), r.file.ruler
 	if at := r.undecodable(b.data[:b.end]); at >= 0 {
-		return 0, r.file.encodingError(b.lineAt(at, r.newline))
+		err = r.file.encodingError(b.lineAt(at, r.newline))
+		b.end, _ = r.wholeRecords(b.data[:at])
 	}
 	cells, records, origins := r.cells[:0], r.records.Words[:0], r.batch.Origins[:0]
 	line := b.line
@@ -120,7 +100,11 @@ func (r *reader) tokenize(faults *column.Faults) (empty int64, err error) {
 	for at := 0; at < b.end; at, line = next, line+1 {
 		first := len(cells)
 		var sound bool
-		cells, next, sound = r.record(b, at, cells)
+		if ruler == nil {
+			cells, next, sound = r.record(b, at, cells)
+		} else {
+			cells, next, sound = ruler.cutLine(b, at, r.newline, cells)
+		}
 		if len(cells)-first != width || !sound || cells[first] == nullCell {
 			if r.isEmptyRow(cells[first:]) {
 				cells, empty = cells[:first], empty+1
@@ -137,7 +121,7 @@ func (r *reader) tokenize(faults *column.Faults) (empty int64, err error) {
 	for i, field := range r.fields {
 		r.pickField(&r.texts[i], field)
 	}
-	return empty, nil
+	return empty, err
 }
 
 // isEmptyRow reports whether a record is a gap in the table rather than a row of NULLs.
@@ -145,7 +129,7 @@ func (r *reader) isEmptyRow(cells []int64) bool {
 	if len(cells) == 1 {
 		// In a table of one column, a blank line is how NULL is written.
 		only := column.Vector{Words: cells, Data: r.block.data}
-		return len(r.names) > 1 && len(bytes.Trim(only.Bytes(0), " \t\x1a")) == 0
+		return len(r.names) > 1 && len(bytes.Trim(only.Bytes(0), " \t"+endOfFileMark)) == 0
 	}
 	return allNull(cells) && !r.file.settings.KeepEmptyRows.On()
 }
@@ -159,6 +143,9 @@ func (r *reader) fitRecord(cells []int64, first int, sound bool, faults *column.
 	count, width := len(cells)-first, len(r.names)
 	var message string
 	switch {
+	case !sound && r.file.ruler != nil:
+		line := column.Vector{Words: cells[first:], Data: r.block.data}
+		message = r.file.ruler.misfit(line.Bytes(0))
 	case !sound:
 		message = "a quoted field goes on after its closing quote; a quote inside quotes must be doubled"
 	case count < width && !r.file.settings.PadShortRows.On():

@@ -1,14 +1,19 @@
 package flatfile
 
 import (
+	"context"
+	"slices"
+
+	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 )
 
 // SourceSettings configures a Flat File source.
 type SourceSettings struct {
-	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"flat file" missing:"choose the flat file connection to read"`
-	Columns    []flow.SourceColumn `json:"columns,omitempty"`
+	Connection     spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"flat file" missing:"choose the flat file connection to read"`
+	Columns        []flow.SourceColumn `json:"columns,omitempty"`
+	FileNameColumn string              `json:"fileNameColumn,omitempty" label:"File name column" help:"If set, every row gains a column of this name, which holds the name of its file."`
 	flow.ErrorHandling
 }
 
@@ -16,11 +21,29 @@ type SourceSettings struct {
 var SourceKind = flow.Define(flow.Kind{
 	Kind: spec.Kind{
 		Name: "flat-file-source", Title: "Flat File Source", Icon: "file",
-		Help:    "Reads a delimited text file, finding its columns by their names in the header.",
-		Aliases: []string{"csv", "tsv", "text", "delimited"},
+		Help:    "Reads a delimited or fixed-width text file, or all that match a mask, finding the columns by name.",
+		Aliases: []string{"csv", "tsv", "text", "delimited", "fixed width", "ragged right"},
 	},
 	Role:    flow.Sources,
 	Outputs: []flow.Port{flow.OutputPort, flow.ErrorPort},
-}, func(p *flow.Planner, s *SourceSettings) flow.Plan {
-	return flow.PlanSource(p, flow.Selection{}, s.Columns)
-})
+}, planSource)
+
+func planSource(p *flow.Planner, s *SourceSettings) flow.Plan {
+	plan := flow.PlanSource(p, flow.Selection{}, s.Columns)
+	open := plan.OpenSource
+	if s.FileNameColumn == "" || open == nil {
+		return plan
+	}
+	output := &plan.Outputs[0]
+	output.Columns = append(slices.Clone(output.Columns), column.Column{Name: s.FileNameColumn})
+	p.Distinct("fileNameColumn", output.Columns)
+	plan.Rejected = append(plan.Rejected, column.Column{Name: column.UnusedName(s.FileNameColumn, plan.Rejected.Names())})
+	plan.OpenSource = func(ctx context.Context, env *flow.Env) (flow.Source, error) {
+		source, err := open(ctx, env)
+		if err == nil {
+			source.(*series).addsFileName = true
+		}
+		return source, err
+	}
+	return plan
+}

@@ -20,6 +20,7 @@ const (
 	// noInput is a field of the file that no input column fills.
 	noInput     = -1
 	needsQuotes = "needs quotes to be read back as it is, and the connection has no quote"
+	looksNull   = "would be read back as NULL; set the connection's text for NULL to something that no value is"
 )
 
 // writer is a Flat File destination at work. Its workers spell and encode
@@ -67,15 +68,23 @@ func (w *writer) quoteIfNeeded(dst []byte, start int) ([]byte, bool) {
 		return dst, true
 	}
 	if w.quote == 0 {
-		// Without quotes, empty text can only be written as NULL is.
 		endsEarly := bytes.Index(append(field, w.separator...), w.separator) < len(field)
-		return dst, !spellsNull && !endsEarly && !bytes.ContainsAny(field, "\r\n")
+		return dst, !w.passesForNull(field) && !endsEarly && !bytes.ContainsAny(field, "\r\n")
 	}
 	quote := []byte{w.quote}
 	if bytes.Contains(field, quote) {
 		dst = append(dst[:start], bytes.ReplaceAll(field, quote, []byte{w.quote, w.quote})...)
 	}
 	return append(slices.Insert(dst, start, w.quote), w.quote), true
+}
+
+// passesForNull reports whether a value, written without quotes, looks just as NULL does.
+func (w *writer) passesForNull(value []byte) bool { return string(value) == w.file.settings.NullText }
+
+func useDecimalComma(number []byte) {
+	if point := bytes.IndexByte(number, '.'); point >= 0 {
+		number[point] = ','
+	}
 }
 
 func (w *writer) writeText(text []byte) error {
@@ -119,6 +128,10 @@ func (w *writerWorker) Apply(context.Context, *column.Batch, *flow.Outlet) error
 
 // spell sets bytes to the records of the chosen rows, in UTF-8.
 func (w *writerWorker) spell(in *column.Batch, faults *column.Faults) {
+	if w.file.ruler != nil {
+		w.spellPadded(in, faults)
+		return
+	}
 	dst, nullText := w.bytes[:0], w.file.settings.NullText
 	for _, row := range w.rows {
 		for i, field := range w.fields {
@@ -134,14 +147,16 @@ func (w *writerWorker) spell(in *column.Batch, faults *column.Faults) {
 			v, start := in.Vectors[field], len(dst)
 			dst = v.AppendText(dst, int(row))
 			if w.mark == ',' && v.Type.Kind.Numeric() {
-				if point := bytes.IndexByte(dst[start:], '.'); point >= 0 {
-					dst[start+point] = ','
-				}
+				useDecimalComma(dst[start:])
 			}
 			if v.Type.Kind == column.Text || !w.figuresAreSafe {
 				var ok bool
 				if dst, ok = w.quoteIfNeeded(dst, start); !ok {
-					faults.Add(int(row), w.input[field].Name, column.BadValue, v.Describe(int(row))+" "+needsQuotes)
+					problem := needsQuotes
+					if w.passesForNull(dst[start:]) {
+						problem = looksNull
+					}
+					faults.Add(int(row), w.input[field].Name, column.BadValue, v.Describe(int(row))+" "+problem)
 				}
 			}
 		}
