@@ -2,6 +2,7 @@ package engine
 
 import (
 	"sluice/engine/connect/cache"
+	"sluice/engine/connect/excel"
 	"sluice/engine/connect/flatfile"
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/connect/sqlite"
@@ -15,15 +16,18 @@ var Kinds = flow.Kinds{
 	Components: []*flow.Kind{
 		sqldb.SourceKind,
 		flatfile.SourceKind,
+		excel.SourceKind,
 		lookup.Kind,
 		cache.TransformKind,
 		transform.RowSampling,
 		sqldb.DestinationKind,
 		flatfile.DestinationKind,
+		excel.DestinationKind,
 	},
 	Connections: []*flow.ConnectionKind{
 		sqlite.ConnectionKind,
 		flatfile.ConnectionKind,
 		cache.ConnectionKind,
+		excel.ConnectionKind,
 	},
 }

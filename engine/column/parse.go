@@ -31,6 +31,18 @@ type Format struct {
 	Order DateOrder
 }
 
+// DateOrders has the date orders by the names that settings give them.
+var DateOrders = map[string]DateOrder{"dmy": DayFirst, "mdy": MonthFirst}
+
+// NamedFormat returns the format that a connection's settings name. Any other word, such as auto, leaves its part open.
+func NamedFormat(decimalMark, dateOrder string) Format {
+	format := Format{Order: DateOrders[dateOrder]}
+	if len(decimalMark) == 1 {
+		format.Mark = decimalMark[0]
+	}
+	return format
+}
+
 // parser turns text into values: exactly, or not at all.
 type parser struct {
 	Format

@@ -227,12 +227,20 @@ func (g *Graph) checkFiles() {
 			continue
 		}
 		for j, other := range g.Nodes {
-			if other.Plan.Use.Place == n.Plan.Use.Place && other.Plan.Use.Access < Write && !n.Plan.Extends && n.Plan.Makes == nil {
+			samePart := n.Plan.Part != "" && strings.EqualFold(n.Plan.Part, other.Plan.Part)
+			if n.Plan.Part != "" && other.Plan.Part != "" && !samePart {
+				continue
+			}
+			if other.Plan.Use.Place == n.Plan.Use.Place && other.Plan.Use.Access < Write && (!n.Plan.Extends || samePart) && n.Plan.Makes == nil {
 				g.Problems = append(g.Problems, spec.Problem{Severity: spec.Warning, Component: n.Name, Field: "connection",
 					Message: fmt.Sprintf("it overwrites the file that %s reads", other.Name)})
 			}
 			if other.Plan.Use.Place == n.Plan.Use.Place && (other.Plan.Use.Access == Write || other.Plan.Use.Access == Replace && j < i) {
-				g.errorf(n.Name, "%s writes %s too; give each its own file", other.Name, n.Plan.Use.Place)
+				own := "file"
+				if samePart {
+					own = "sheet or file"
+				}
+				g.errorf(n.Name, "%s writes %s too; give each its own %s", other.Name, n.Plan.Use.Place, own)
 			}
 		}
 	}

@@ -76,6 +76,8 @@ type Plan struct {
 	Extends bool
 	// Makes, if set, is the shape that the component gives its place, which later tasks must wait for.
 	Makes *spec.Shape
+	// Part names the part of the file that the component uses, if the others are left alone, as a workbook's sheets are.
+	Part string
 	// WholeInput makes the component wait for its whole input, so that Env.InputRows is known.
 	WholeInput bool
 	// OpenSource or OpenStep, by role, starts the component when its turn comes.

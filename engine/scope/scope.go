@@ -91,6 +91,23 @@ func (s *Scope) Stage(staged File) {
 	s.files = append(s.files, &file{staged, Unchanged})
 }
 
+// Share returns the file staged for a target that several components write
+// parts of, calling create if the scope has none yet.
+func (s *Scope) Share(target string, create func() (File, error)) (File, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, existing := range s.files {
+		if existing.Target() == target {
+			return existing.File, nil
+		}
+	}
+	created, err := create()
+	if err == nil {
+		s.files = append(s.files, &file{created, Unchanged})
+	}
+	return created, err
+}
+
 // Commit syncs the files, commits the databases, and then renames the files:
 // the steps most likely to fail come first. A stop is heeded up to the first commit.
 func (s *Scope) Commit(ctx context.Context) error {

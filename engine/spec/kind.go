@@ -49,4 +49,5 @@ const (
 	Database Offer = "database"
 	Cache    Offer = "cache"
 	FlatFile Offer = "flat file"
+	Workbook Offer = "workbook"
 )

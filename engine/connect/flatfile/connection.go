@@ -95,18 +95,13 @@ func newFile(s *Settings) (flow.Connection, error) {
 			f.quote = s.Quote[0]
 		}
 	}
-	if len(s.DecimalMark) == 1 {
-		f.format.Mark = s.DecimalMark[0]
-	}
-	f.format.Order = dateOrders[s.DateOrder]
+	f.format = column.NamedFormat(s.DecimalMark, s.DateOrder)
 	if strings.ContainsAny(f.separator, "\r\n") || f.quote != 0 && strings.IndexByte(f.separator, f.quote) >= 0 {
 		return nil, errors.New("the separator cannot hold a line break or the quote")
 	}
 	f.encoding, err = encodingNamed(s.Encoding)
 	return f, err
 }
-
-var dateOrders = map[string]column.DateOrder{"dmy": column.DayFirst, "mdy": column.MonthFirst}
 
 // Summary implements flow.Connection.
 func (f *File) Summary() string { return f.Label() }

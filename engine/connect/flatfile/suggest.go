@@ -100,7 +100,7 @@ func (s *survey) withFormats() Suggestion {
 	if format.Mark != 0 {
 		suggestion.DecimalMark = string(format.Mark)
 	}
-	for name, order := range dateOrders {
+	for name, order := range column.DateOrders {
 		if order == format.Order {
 			suggestion.DateOrder = name
 		}

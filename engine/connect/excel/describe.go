@@ -1,0 +1,96 @@
+package excel
+
+import (
+	"bytes"
+	"context"
+
+	"sluice/engine/column"
+	"sluice/engine/spec"
+)
+
+// Describe implements spec.Subject. It looks at every row, because a type
+// guessed from the first few would fail on the odd cell further down.
+func (d *dataset) Describe(ctx context.Context) (spec.Shape, error) {
+	t, err := d.open()
+	if err != nil {
+		return spec.Shape{}, err
+	}
+	defer t.Close()
+	tallies := make([]tally, len(t.names))
+	for r := new(row); ; {
+		if err := ctx.Err(); err != nil {
+			return spec.Shape{}, err
+		}
+		if more, err := t.next(r); err != nil {
+			return spec.Shape{}, err
+		} else if !more {
+			break
+		}
+		for _, c := range r.cells {
+			if i := c.column - t.left; i >= 0 && i < len(tallies) {
+				tallies[i].add(c.kind, r.text(c))
+			}
+		}
+	}
+	columns := make(column.Schema, len(t.names))
+	for i, name := range t.names {
+		columns[i] = column.Column{Name: name, Type: tallies[i].fittingType()}
+	}
+	return spec.Shape{Columns: columns}, nil
+}
+
+// tally is what the cells of one column have held.
+type tally struct {
+	// kinds has a bit for each cellKind.
+	kinds uint
+	// whole and places are the most digits before and after the point, and digits the most that count.
+	whole, places, digits int
+	hasExponent           bool
+}
+
+func (t *tally) add(kind cellKind, text []byte) {
+	if len(text) == 0 || kind >= errorCell {
+		return
+	}
+	if t.kinds |= 1 << kind; kind == numberCell {
+		whole, fraction, _ := bytes.Cut(bytes.TrimPrefix(text, []byte("-")), []byte("."))
+		t.whole, t.places = max(t.whole, len(whole)), max(t.places, len(fraction))
+		t.hasExponent = t.hasExponent || bytes.IndexByte(text, 'e') >= 0
+		if len(text) > excelDigits {
+			t.digits = max(t.digits, significantDigits(text))
+		}
+	}
+}
+
+// fittingType returns the type that holds all the cells. Only text holds a mixture.
+func (t *tally) fittingType() column.Type {
+	switch t.kinds {
+	case 1 << numberCell:
+		return t.numberType()
+	case 1 << boolCell:
+		return column.Of(column.Bool)
+	case 1 << timeCell:
+		return column.Of(column.Time)
+	case 1 << dateCell:
+		return column.Of(column.Date)
+	case 1 << dateTimeCell, 1<<dateTimeCell | 1<<dateCell:
+		return column.Of(column.DateTime)
+	}
+	return column.Of(column.Text)
+}
+
+func (t *tally) numberType() column.Type {
+	// Numbers with more places than amounts and rates have are the results of division.
+	const precision, mostPlaces = 18, 6
+	switch {
+	case t.hasExponent || t.places > mostPlaces || t.whole+t.places > precision:
+	case t.places == 0:
+		return column.Of(column.Int)
+	default:
+		return column.Type{Kind: column.Decimal, Precision: precision, Scale: uint8(t.places)}
+	}
+	if t.digits > excelDigits {
+		return column.Of(column.Text)
+	}
+	return column.Of(column.Float)
+}

@@ -1,0 +1,212 @@
+package excel
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+)
+
+// row is the cells of one row that hold something, from left to right.
+type row struct {
+	number int
+	cells  []cell
+	// spelt has the cells' values, one after another.
+	spelt []byte
+}
+
+type cell struct {
+	column     int
+	kind       cellKind
+	start, end int
+}
+
+func (r *row) text(c cell) []byte { return r.spelt[c.start:c.end] }
+
+// blank reports whether the row shows nothing. Formulas that give "" often run on below a table.
+func (r *row) blank() bool {
+	return !slices.ContainsFunc(r.cells, func(c cell) bool { return c.kind != textCell || c.end > c.start })
+}
+
+// rowReader streams the rows of an area.
+type rowReader struct {
+	archive *archive
+	area    area
+	content io.ReadCloser
+	xml     *scanner
+	strings [][]byte
+	formats []numberFormat
+	speller speller
+	// at is the number of the last row met.
+	at int
+	// stored is the current cell's value as the file has it.
+	stored []byte
+}
+
+func (a *archive) readRows(from area) (r *rowReader, err error) {
+	r = &rowReader{archive: a, area: from, speller: speller{calendar: a.calendar}}
+	if r.strings, err = a.sharedStrings(); err != nil {
+		return nil, err
+	}
+	if r.formats, err = a.numberFormats(); err != nil {
+		return nil, err
+	}
+	if r.content, err = a.open(from.sheet.part, mostStreamedBytes); err != nil {
+		return nil, err
+	}
+	r.xml = newScanner(r.content)
+	return r, nil
+}
+
+// Close closes the workbook too.
+func (r *rowReader) Close() {
+	_ = r.content.Close()
+	r.archive.Close()
+}
+
+// rowDepth is how deep rows lie: worksheet, sheetData, row.
+const rowDepth = 3
+
+// next reads the area's next row that is not blank. It reads on to the end of
+// the sheet before it returns false, since only there is the checksum known.
+func (r *rowReader) next(into *row) (bool, error) {
+	for r.xml.next() {
+		if !r.xml.starts("row") || r.xml.depth() != rowDepth {
+			continue
+		}
+		if r.readRow(into); r.xml.err == nil && !into.blank() {
+			return true, nil
+		}
+	}
+	if r.xml.err != nil {
+		return false, r.archive.damaged(fmt.Errorf("in the sheet %s, near row %d, %w", r.area.sheet.name, max(r.at, 1), r.xml.err))
+	}
+	return false, nil
+}
+
+func (r *rowReader) readRow(into *row) {
+	number := r.at + 1
+	for name, value := r.xml.nextAttribute(); len(name) > 0; name, value = r.xml.nextAttribute() {
+		if string(name) == "r" {
+			number = r.integer(value)
+			break
+		}
+	}
+	if number <= r.at || number > wholeSheet.bottom {
+		r.xml.failf("row %d is out of place", number)
+		return
+	}
+	r.at = number
+	*into = row{number, into.cells[:0], into.spelt[:0]}
+	for column := 0; r.xml.within(rowDepth); {
+		if r.xml.starts("c") {
+			column = r.readCell(into, column)
+		}
+	}
+}
+
+func (r *rowReader) integer(text []byte) int {
+	number, err := strconv.Atoi(string(text))
+	if err != nil || number < 0 {
+		r.xml.failf("%.20q should be a whole number", text)
+		return 0
+	}
+	return number
+}
+
+// storage is how a cell's value is stored: its t attribute.
+type storage uint8
+
+const (
+	unknownStorage storage = iota
+	asNumber
+	asSharedString
+	asString
+	asBool
+	asError
+	asISODate
+)
+
+var storages = map[string]storage{
+	"n": asNumber, "s": asSharedString, "str": asString, "inlineStr": asString, "b": asBool, "e": asError, "d": asISODate,
+}
+
+// readCell adds the cell just started to the row, if it is in the area and holds something, and returns its column.
+func (r *rowReader) readCell(into *row, previous int) int {
+	c, style, stored := cell{column: previous + 1, start: len(into.spelt)}, 0, asNumber
+	for name, value := r.xml.nextAttribute(); len(name) > 0; name, value = r.xml.nextAttribute() {
+		switch string(name) {
+		case "r":
+			c.column = columnNumber(value)
+		case "s":
+			style = r.integer(value)
+		case "t":
+			stored = storages[string(value)]
+		}
+	}
+	if c.column <= previous || c.column > wholeSheet.right {
+		r.xml.failf("a cell is out of place")
+	}
+	hasValue, hasFormula := r.readContent(stored)
+	switch b := r.area.bounds; {
+	case r.xml.err != nil, c.column < b.left, c.column > b.right, into.number < b.top, into.number > b.bottom:
+	case hasValue && style < len(r.formats):
+		into.spelt, c.kind = r.appendValue(into.spelt, stored, r.formats[style])
+	case hasValue:
+		r.xml.failf("the cell %s has a style that the workbook lacks", address(c.column, into.number))
+	case hasFormula:
+		c.kind = unsavedFormulaCell
+	}
+	if c.end = len(into.spelt); c.end > mostHeldBytes {
+		r.xml.failf("the row is too large")
+	}
+	if c.kind != blankCell {
+		into.cells = append(into.cells, c)
+	}
+	return c.column
+}
+
+// readContent reads to the end of a cell, leaving its value in r.stored.
+func (r *rowReader) readContent(stored storage) (hasValue, hasFormula bool) {
+	for depth := r.xml.depth(); r.xml.within(depth); {
+		switch {
+		case r.xml.starts("f"):
+			hasFormula = true
+		case r.xml.starts("is"):
+			r.stored, hasValue = r.xml.appendRichText(r.stored[:0]), true
+		case !r.xml.closing || string(r.xml.name) != "v":
+		case stored == asString:
+			r.stored, hasValue = r.xml.appendString(r.stored[:0]), true
+		default:
+			r.stored = append(r.stored[:0], bytes.TrimSpace(r.xml.text)...)
+			hasValue = len(r.stored) > 0
+		}
+	}
+	return hasValue, hasFormula
+}
+
+func (r *rowReader) appendValue(dst []byte, stored storage, format numberFormat) ([]byte, cellKind) {
+	switch stored {
+	case asNumber:
+		if spelt, kind, ok := r.speller.appendNumber(dst, r.stored, format); ok {
+			return spelt, kind
+		}
+	case asSharedString:
+		if i := r.integer(r.stored); i < len(r.strings) {
+			return append(dst, r.strings[i]...), textCell
+		}
+	case asString:
+		return append(dst, r.stored...), textCell
+	case asBool:
+		if truth, err := strconv.ParseBool(string(r.stored)); err == nil {
+			return strconv.AppendBool(dst, truth), boolCell
+		}
+	case asError:
+		return append(dst, r.stored...), errorCell
+	case asISODate:
+		return append(dst, r.stored...), isoKind(r.stored)
+	}
+	r.xml.failf("a cell holds %.20q, which its type cannot", r.stored)
+	return dst, blankCell
+}

@@ -1,0 +1,122 @@
+package excel
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+
+	"sluice/engine/connect/heading"
+)
+
+// table is an open dataset, read up to its first row of data.
+type table struct {
+	*rowReader
+	// names are those of the sheet's columns from left on.
+	names []string
+	left  int
+	// above is the number of the row above the data, and titleRows how many rows above the header were passed over.
+	above, titleRows int
+	// doubtful is set if the header may as well be a title.
+	doubtful bool
+	// pending has the rows of data that were read to find the header.
+	pending []row
+}
+
+func (d *dataset) open() (t *table, err error) {
+	a, err := openArchive(d.path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			a.Close()
+		}
+	}()
+	found, err := a.find(d.request.Table)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := a.readRows(found)
+	if err != nil {
+		return nil, err
+	}
+	t = &table{rowReader: rows, names: found.columns, left: found.left, above: found.top - 1}
+	if t.names == nil {
+		err = d.findColumns(t)
+	}
+	return t, err
+}
+
+func (t *table) next(into *row) (bool, error) {
+	if len(t.pending) == 0 {
+		return t.rowReader.next(into)
+	}
+	*into, t.pending = t.pending[0], t.pending[1:]
+	return true, nil
+}
+
+// findColumns works out from the first rows where the table lies, and what its columns are called.
+func (d *dataset) findColumns(t *table) error {
+	for len(t.pending) < heading.SampleRows {
+		var r row
+		if more, err := t.rowReader.next(&r); err != nil {
+			return err
+		} else if !more {
+			break
+		}
+		t.pending = append(t.pending, r)
+	}
+	empty := fmt.Errorf("%s has nothing in the sheet or range %s; choose another", d.Summary(), cmp.Or(d.request.Table, t.area.sheet.name))
+	if len(t.pending) == 0 {
+		return empty
+	}
+	isSheet := t.area.bounds == wholeSheet
+	left, right := t.area.left, t.area.right
+	if isSheet {
+		left, right = extent(t.pending)
+		t.above = t.pending[0].number - 1
+	}
+	if !d.settings.Header.On() {
+		t.left, t.names = left, heading.Unnamed(right-left+1, d.request.Expected, d.request.Complete)
+		return nil
+	}
+	lines, numbers := grid(t.pending, left, right)
+	found := heading.Find(lines, d.request.Expected, isSheet)
+	if found.Row == len(lines) {
+		return empty
+	}
+	t.above, t.doubtful = numbers[found.Row], found.Doubtful
+	t.titleRows = slices.IndexFunc(t.pending, func(r row) bool { return r.number == t.above })
+	// A title may start further left than the table under it.
+	t.left, right = extent(t.pending[t.titleRows:])
+	lines, _ = grid(t.pending[t.titleRows:], t.left, right)
+	t.names, _ = heading.Names(lines[0], lines[1:])
+	t.pending = t.pending[t.titleRows+1:]
+	return nil
+}
+
+// extent returns the first and the last column in which any of the rows has a cell.
+func extent(rows []row) (left, right int) {
+	left = wholeSheet.right
+	for _, r := range rows {
+		left, right = min(left, r.cells[0].column), max(right, r.cells[len(r.cells)-1].column)
+	}
+	return left, right
+}
+
+// grid lays rows out as Excel would save them as text, with one blank line for
+// each gap between them. It also returns each line's row number.
+func grid(rows []row, left, right int) (lines [][]string, numbers []int) {
+	for i, r := range rows {
+		if i > 0 && r.number > rows[i-1].number+1 {
+			lines, numbers = append(lines, make([]string, right-left+1)), append(numbers, r.number-1)
+		}
+		line := make([]string, right-left+1)
+		for _, c := range r.cells {
+			line[c.column-left] = string(bytes.TrimSpace(r.text(c)))
+		}
+		lines, numbers = append(lines, line), append(numbers, r.number)
+	}
+	return lines, numbers
+}
