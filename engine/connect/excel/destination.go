@@ -107,13 +107,15 @@ func (w *Workbook) create(env *flow.Env, sheetName string, input column.Schema, 
 }
 
 func (w *writer) styleColumns(input column.Schema) error {
-	for i, m := range w.mapped {
+	w.styles = make([]int, len(w.mapped))
+	// excelize saves the widths last first, and Excel saves them from left to right.
+	for i, m := range slices.Backward(w.mapped) {
 		code, width := appearance(input[m.Input].Type)
 		style, err := w.book.file.NewStyle(&excelize.Style{CustomNumFmt: &code})
 		if err != nil {
 			return err
 		}
-		w.styles = append(w.styles, style)
+		w.styles[i] = style
 		const widest, margin = 60, 3
 		if err := w.stream.SetColWidth(i+1, i+1, float64(min(max(width, utf16Length([]byte(m.Target)))+margin, widest))); err != nil {
 			return err

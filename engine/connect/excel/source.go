@@ -70,6 +70,9 @@ func (d *dataset) Read(_ context.Context, env *flow.Env, columns column.Schema) 
 		s.positions = append(s.positions, t.left+i)
 	}
 	s.origins = env.NewOrigins(d.Summary() + " " + t.area.sheet.name + " row")
+	if sheets := len(t.archive.sheets); d.request.Table == "" && sheets > 1 {
+		env.Logf("reads %s, the first visible of the %d sheets of %s", t.area.sheet.name, sheets, d.Summary())
+	}
 	if t.titleRows > 0 {
 		env.Logf("takes the first %s of %s for a title", english.Plural(t.above-1, "row", ""), d.Label())
 	}

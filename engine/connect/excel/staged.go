@@ -100,6 +100,10 @@ func (b *stagedBook) replaceSheet(name string) (*excelize.StreamWriter, error) {
 	default:
 		_, err = b.file.NewSheet(name)
 	}
+	if err == nil {
+		// A stream would declare the sheet to be one cell, and some readers believe that.
+		err = b.file.SetSheetDimension(name, "")
+	}
 	if err != nil {
 		return nil, err
 	}
