@@ -11,6 +11,7 @@ import (
 
 	"sluice/assets"
 	"sluice/engine"
+	"sluice/engine/connect/excel"
 	"sluice/engine/connect/flatfile"
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/flow"
@@ -94,6 +95,10 @@ func (e *componentEditor) addPages() {
 		e.addSourcePages(nil, &s.Columns)
 	case *sqldb.SourceSettings:
 		e.addSourcePages(&s.Selection, &s.Columns)
+	case *excel.SourceSettings:
+		e.addSourcePages(&s.Selection, &s.Columns)
+	case *excel.DestinationSettings:
+		e.addSheetDestinationPages(s)
 	case *flatfile.DestinationSettings:
 		e.addFileDestinationPages(s)
 	case *sqldb.DestinationSettings:

@@ -50,7 +50,12 @@ func labelled(title string, control fyne.CanvasObject, help string) *fyne.Contai
 	if help != "" {
 		control = kit.VBox(3, control, kit.NewHint(help))
 	}
-	return kit.Dock(kit.Left, kit.VBox(0, sized(labelWidth, label(title))), control)
+	return labelledBy(label(title), control)
+}
+
+// labelledBy is labelled for a title that changes.
+func labelledBy(title, control fyne.CanvasObject) *fyne.Container {
+	return kit.Dock(kit.Left, kit.VBox(0, sized(labelWidth, title)), control)
 }
 
 // beside puts buttons to the right of a control, which takes the remaining width.

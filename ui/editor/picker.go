@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"sluice/engine"
+	"sluice/engine/connect/excel"
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
@@ -63,23 +64,29 @@ func NewConnectionItems(needs spec.Offer, chosen func(*flow.ConnectionKind)) []*
 	return items
 }
 
-// tablePicker is a text box for a table's name, with a list of the database's tables that typing narrows.
+// tableLister is a connection that holds several tables: a database or a workbook.
+type tableLister interface {
+	Tables(ctx context.Context) ([]string, error)
+}
+
+// tablePicker is a text box for a table's name, with a list of the connection's tables that typing narrows.
 type tablePicker struct {
 	*kit.Entry
 	session *session
 	tables  []string
 	loading job
+	// isWorkbook is set while the text may also be empty or a range.
+	isWorkbook bool
 }
 
 // newTablePicker calls changed for every keystroke, and says when the text is a table's name.
 func (s *session) newTablePicker(table *string, changed func(complete bool)) *tablePicker {
 	p := &tablePicker{session: s}
 	p.Entry = newCombo(p.matching, "No tables yet")
-	p.SetPlaceHolder("Choose from the list, or type to narrow it")
 	p.SetText(*table)
 	p.OnChanged = func(text string) {
 		*table = text
-		changed(slices.Contains(p.tables, text))
+		changed(slices.Contains(p.tables, text) || p.isWorkbook && (text == "" || strings.Contains(text, ":")))
 	}
 	return p
 }
@@ -94,12 +101,17 @@ func (p *tablePicker) matching() []string {
 	return found[:min(len(found), mostListed)]
 }
 
-// load lists the tables of a connection, if it is a database.
+// load lists the tables of a connection, if it has any.
 func (p *tablePicker) load(connection flow.Connection) {
 	p.loading.stop()
 	p.tables = nil
-	if database, ok := connection.(*sqldb.Database); ok {
-		start(p.session, &p.loading, func(ctx context.Context) ([]string, error) { return database.Tables(ctx) }, func(tables []string, err error) {
+	if _, p.isWorkbook = connection.(*excel.Workbook); p.isWorkbook {
+		p.SetPlaceHolder("The first sheet; or choose one, or type Sheet1!A3:D20")
+	} else {
+		p.SetPlaceHolder("Choose from the list, or type to narrow it")
+	}
+	if lister, ok := connection.(tableLister); ok {
+		start(p.session, &p.loading, lister.Tables, func(tables []string, err error) {
 			if p.tables = tables; err != nil {
 				p.session.dialog.SetMessage(kit.Error, Sentence(err.Error()))
 			}
@@ -113,8 +125,8 @@ const (
 )
 
 // readingRows returns the lines that say what a component reads: its connection
-// and, if selection is set and that is a database, a table or query. changed is
-// called when they name other rows.
+// and, if selection is set, a database's table or query or a workbook's sheet.
+// changed is called when they name other rows.
 func (e *componentEditor) readingRows(selection *flow.Selection, changed func()) fyne.CanvasObject {
 	settle := func() {
 		e.replan()
@@ -133,17 +145,25 @@ func (e *componentEditor) readingRows(selection *flow.Selection, changed func())
 		selection.Query = spec.SQL(text)
 		parameters.fit(e.node.Connection, text)
 	})
-	tableRow, queryRows := labelled("Table", tables.Entry, ""), kit.VBox(gap, labelled("Query", query, ""), parameters.box)
+	tableLabel := label("Table")
+	tableRow, queryRows := labelledBy(tableLabel, tables.Entry), kit.VBox(gap, labelled("Query", query, ""), parameters.box)
 	mode := fromTable
 	if selection.Query != "" {
 		mode = fromQuery
 	}
 	var all *fyne.Container
 	var modeRow fyne.CanvasObject
+	readsTable := func() bool {
+		_, hasTables := e.node.Connection.(tableLister)
+		return hasTables && (mode == fromTable || tables.isWorkbook)
+	}
 	// What is typed in the other mode stays in its box, but not in the settings.
 	arrange := func() {
 		_, isDatabase := e.node.Connection.(*sqldb.Database)
-		tableRow.Hidden, queryRows.Hidden = !isDatabase || mode != fromTable, !isDatabase || mode != fromQuery
+		tableRow.Hidden, queryRows.Hidden = !readsTable(), !isDatabase || mode != fromQuery
+		if tableLabel.SetText("Table"); tables.isWorkbook {
+			tableLabel.SetText("Sheet or range")
+		}
 		if modeRow.Hide(); isDatabase {
 			modeRow.Show()
 		}
@@ -151,7 +171,7 @@ func (e *componentEditor) readingRows(selection *flow.Selection, changed func())
 	}
 	adopt := func() {
 		*selection = flow.Selection{}
-		if _, isDatabase := e.node.Connection.(*sqldb.Database); isDatabase && mode == fromTable {
+		if _, isDatabase := e.node.Connection.(*sqldb.Database); readsTable() {
 			selection.Table = tables.Text
 		} else if isDatabase {
 			query.OnChanged(query.Text)
