@@ -103,6 +103,9 @@ func (d *Designer) bindCanvas() {
 }
 
 func (d *Designer) add(tool string, at diagram.Point) {
+	if d.workspace.Package() == nil {
+		d.workspace.Edit((*workspace.Draft).AddPackage)
+	}
 	if d.shown.Tab == workspace.ParametersTab {
 		d.showTab(workspace.ControlFlowTab)
 	}
@@ -195,6 +198,9 @@ func (d *Designer) showContextMenu(target diagram.Selection, at fyne.Position, s
 	}
 	if target.IsEmpty() {
 		items = append(d.toolItems(canvas.CenteredOn(spot)), fyne.NewMenuItem("Tidy", d.tidy), fyne.NewMenuItem("Fit", d.canvas.Fit))
+		if draft := d.workspace.Draft(); draft.RemoveDanglingArrows() {
+			items = append(items, fyne.NewMenuItem("Remove Arrows with a Missing End", draft.Commit))
+		}
 	}
 	if items = append(items, d.board.menu(target)...); !target.IsEmpty() {
 		items = append(items, fyne.NewMenuItem("Delete", func() { d.remove(target) }))

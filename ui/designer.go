@@ -51,6 +51,8 @@ type Designer struct {
 	// board is what the canvas shows, and shown the view it was made for.
 	board board
 	shown workspace.View
+	// quitting is the latest question about quitting, which must not be asked twice at once.
+	quitting *kit.Dialog
 	// afterRun, if set, is called once the run has ended.
 	afterRun func()
 }

@@ -2,10 +2,14 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"sluice/ui/editor"
+	"sluice/ui/workspace"
 
 	"sluice/project"
 	"sluice/samples"
@@ -58,7 +62,14 @@ func (d *Designer) leave(then func()) {
 	}
 }
 
-func (d *Designer) quit() { d.leave(d.window.Close) }
+func (d *Designer) quit() {
+	if !d.menus.covered() {
+		d.leave(d.window.Close)
+	} else if d.quitting == nil || !d.quitting.IsOpen() {
+		d.quitting = kit.ShowQuestion(d.window, "Quit with a dialog open?", "What you have entered in it will be lost.",
+			kit.Answer{Text: "Cancel"}, kit.Answer{Text: "Quit", Style: kit.Danger, Action: func() { d.leave(d.window.Close) }})
+	}
+}
 
 func (d *Designer) newProject() {
 	d.leave(func() {
@@ -79,7 +90,7 @@ func (d *Designer) chooseProject() {
 // save calls then only once the project is safely in its file.
 func (d *Designer) save(then func()) {
 	if path := d.workspace.Path(); path != "" {
-		d.saveTo(path, then)
+		d.saveTo(path, false, then)
 	} else {
 		d.saveAs(then)
 	}
@@ -89,18 +100,24 @@ func (d *Designer) saveAs(then func()) {
 	kit.ShowFileChooser(d.window, kit.FileChooser{
 		Title: "Save the project", Mode: kit.SaveFile, Folder: d.workspace.Folder(), Extensions: []string{project.Extension},
 		Name: strings.TrimSuffix(d.workspace.Title(), project.Extension) + project.Extension, ConfirmOverwrite: true,
-		Run: d.environment.Background, OnChosen: func(path string) { d.saveTo(path, then) },
+		Run: d.environment.Background, OnChosen: func(path string) { d.saveTo(path, false, then) },
 	})
 }
 
-func (d *Designer) saveTo(path string, then func()) {
-	d.workspace.Save(path, func(err error) {
-		if err != nil {
+func (d *Designer) saveTo(path string, force bool, then func()) {
+	d.workspace.Save(path, force, func(err error) {
+		var conflict *workspace.ConflictError
+		switch {
+		case errors.As(err, &conflict):
+			kit.ShowQuestion(d.window, "Replace the file?", editor.Sentence(err.Error())+" Replacing it loses them.",
+				kit.Answer{Text: "Cancel"}, kit.Answer{Text: "Save As…", Action: func() { d.saveAs(then) }},
+				kit.Answer{Text: "Replace", Style: kit.Danger, Action: func() { d.saveTo(path, true, then) }})
+		case err != nil:
 			d.showError("Cannot save the project", err)
-			return
+		default:
+			d.remember()
+			then()
 		}
-		d.remember()
-		then()
 	})
 }
 

@@ -25,8 +25,9 @@ func newMenus(d *Designer) *menus {
 	return m
 }
 
-// covered reports whether a dialog is open. The main menu's shortcuts fire even then.
-func (m *menus) covered() bool { return kit.DialogOpen(m.window) }
+// covered reports whether a dialog or menu is open. The main menu's shortcuts
+// fire even then, and would change the project under it.
+func (m *menus) covered() bool { return m.window.Canvas().Overlays().Top() != nil }
 
 func (m *menus) item(label string, action func()) *fyne.MenuItem {
 	return fyne.NewMenuItem(label, func() {

@@ -64,6 +64,8 @@ func (p *panel) selected(target diagram.Selection) {
 func (p *panel) showOutcome() {
 	switch run := p.workspace.Report(); {
 	case run == nil:
+	case p.workspace.Progress() == nil:
+		p.show(logTabIndex)
 	case run.Status == flow.Failed:
 		p.show(problemsTabIndex)
 	case len(p.data.viewers) > 0:
@@ -105,7 +107,7 @@ func (p *panel) refreshProblems() {
 	var rows []*kit.Row
 	for _, problem := range problems {
 		tone := severityTones[problem.Severity]
-		row := kit.NewRow(tone.Icon(), editor.Sentence(problem.Message), problem.Place())
+		row := kit.NewRow(tone.Icon(), editor.Sentence(problem.Message), problem.PlaceAmong(len(p.workspace.Project().Packages)))
 		row.IconColor = tone.Color()
 		row.OnTapped = func() { p.goTo(problem) }
 		row.OnDoubleTapped = func() { p.openAt(problem) }

@@ -62,6 +62,8 @@ func (t *toolbar) refresh() {
 	t.zoom.SetText(fmt.Sprintf("%.0f%%", 100*t.designer.canvas.Zoom()))
 	if run := w.Progress(); run != nil {
 		t.notice(stateTones[run.Status], run.Summary())
+	} else if run := w.Report(); run != nil && run.Status == flow.Running {
+		t.notice(kit.Info, run.Package+": "+run.Summary())
 	} else {
 		t.notice(kit.Info, "")
 	}

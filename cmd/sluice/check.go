@@ -19,10 +19,7 @@ func (c console) check(ctx context.Context, args []string) int {
 	}
 	errors := 0
 	for _, problem := range problems {
-		if len(document.Project.Packages) > 1 && problem.Task != "" {
-			problem.Task = problem.Package + " › " + problem.Task
-		}
-		if writeProblem(c.out, problem); problem.Severity == spec.Error {
+		if writeProblem(c.out, problem, len(document.Project.Packages)); problem.Severity == spec.Error {
 			errors++
 		}
 	}

@@ -25,8 +25,12 @@ func write(w io.Writer, format string, args ...any) {
 	}, fmt.Sprintf(format, args...)))
 }
 
-func writeProblem(w io.Writer, problem spec.Problem) {
-	write(w, "%s: %s\n", cmp.Or(string(problem.Severity), "note"), problem)
+func writeProblem(w io.Writer, problem spec.Problem, packages int) {
+	place := problem.PlaceAmong(packages)
+	if place != "" {
+		place += ": "
+	}
+	write(w, "%s: %s%s\n", cmp.Or(string(problem.Severity), "note"), place, problem.Message)
 }
 
 // writeTable prints rows in columns, of which the one at position numeric is aligned right.

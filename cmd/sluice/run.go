@@ -95,7 +95,7 @@ func (c console) follow(run *control.Run) *control.Report {
 			_, _ = fmt.Fprint(c.err, "\r\x1b[K")
 		}
 		for ; printed < len(report.Log); printed++ {
-			writeProblem(c.err, report.Log[printed].Problem)
+			writeProblem(c.err, report.Log[printed].Problem, 1)
 		}
 		if report.Status != flow.Running {
 			return report

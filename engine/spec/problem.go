@@ -38,6 +38,14 @@ func (p Problem) Place() string {
 	return strings.Join(parts, " › ")
 }
 
+// PlaceAmong is Place for a project of so many packages: with several, it names the package too.
+func (p Problem) PlaceAmong(packages int) string {
+	if packages > 1 && p.Task != "" {
+		return p.Package + " › " + p.Place()
+	}
+	return p.Place()
+}
+
 func (p Problem) String() string {
 	if place := p.Place(); place != "" {
 		return place + ": " + p.Message

@@ -42,7 +42,7 @@ func EditExecuteSQL(window fyne.Window, w *workspace.Workspace, name string) {
 		name:    name, settings: settings.(*control.ExecuteSQLSettings), results: kit.VBox(6),
 	}
 	e.arguments = newArgumentRows(&e.settings.Parameters)
-	e.arguments.onResize = e.dialog.Refresh
+	e.arguments.onResize, e.arguments.onTyped = e.dialog.Refresh, e.replan
 	e.arguments.show(len(e.settings.Parameters))
 	nameEntry := newEntry(name, nil)
 	sql := newSQLEntry(string(e.settings.SQL), 6, func(text string) {

@@ -168,6 +168,7 @@ func (e *componentEditor) readingRows(selection *flow.Selection, changed func())
 			modeRow.Show()
 		}
 		all.Refresh()
+		e.dialog.Refresh()
 	}
 	adopt := func() {
 		*selection = flow.Selection{}
@@ -204,6 +205,8 @@ type argumentRows struct {
 	box      *fyne.Container
 	values   *[]project.Literal
 	onResize func()
+	// onTyped may be nil.
+	onTyped func()
 	// typed keeps values for markers that were deleted, in case they come back.
 	typed []project.Literal
 }
@@ -236,7 +239,9 @@ func (a *argumentRows) show(count int) {
 	for i := range count {
 		entry := newEntry(a.typed[i].Text, func(text string) {
 			a.typed[i] = project.LiteralOf(text)
-			(*a.values)[i] = a.typed[i]
+			if (*a.values)[i] = a.typed[i]; a.onTyped != nil {
+				a.onTyped()
+			}
 		})
 		entry.SetPlaceHolder("A value, or ${name} for a parameter")
 		a.box.Add(labelled(fmt.Sprintf("Value of ? %d", i+1), entry, ""))

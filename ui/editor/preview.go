@@ -2,7 +2,10 @@ package editor
 
 import (
 	"context"
+	"errors"
 	"fmt"
+
+	"sluice/engine/connect/cache"
 
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize/english"
@@ -76,6 +79,10 @@ func (p *previewPane) load(dataset flow.Dataset, choose func(all column.Schema) 
 func everyColumn(all column.Schema) column.Schema { return all }
 
 func (p *previewPane) show(preview *flow.Preview, err error) {
+	if errors.Is(err, cache.ErrUnfilled) {
+		p.clear(Sentence(err.Error()))
+		return
+	}
 	if err != nil {
 		p.clear("Nothing to show.")
 		p.say(kit.Error, Sentence(err.Error()))

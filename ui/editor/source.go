@@ -55,8 +55,8 @@ func (e *componentEditor) addSourcePages(selection *flow.Selection, chosen *[]fl
 	s.preview()
 }
 
-// follow fits the chosen columns to another table or file. If that has them
-// all they stay as they are; otherwise they belonged to what was read before.
+// follow fits the chosen columns to another table or file. If that has at least
+// half they stay, and a problem names the rest; otherwise they belonged to what was read before.
 func (s *sourceEditor) follow() {
 	dataset := s.node.Dataset
 	if s.preview(); dataset == nil {
@@ -64,7 +64,7 @@ func (s *sourceEditor) follow() {
 	}
 	start(s.session, &s.suggesting, dataset.Describe, func(shape spec.Shape, err error) {
 		missing := func(c flow.SourceColumn) bool { return shape.Columns.Find(c.Name) < 0 }
-		if err == nil && (len(*s.chosen) == 0 || slices.ContainsFunc(*s.chosen, missing)) {
+		if err == nil && (len(*s.chosen) == 0 || 2*len(slices.DeleteFunc(slices.Clone(*s.chosen), missing)) < len(*s.chosen)) {
 			s.adopt(nil)
 			s.suggest()
 		}

@@ -3,6 +3,7 @@ package editor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -112,7 +113,8 @@ func (e *componentEditor) newTable(database *sqldb.Database, columns column.Sche
 	var creating job
 	s.dialog.SetOKCancel("Create", func() {
 		statement := sql.Text
-		start(s, &creating, func(ctx context.Context) (sqldb.Outcome, error) { return database.Execute(ctx, statement, 0) }, func(_ sqldb.Outcome, err error) {
+		typed := name
+		start(s, &creating, func(ctx context.Context) (string, error) { return createTable(ctx, database, statement, typed) }, func(name string, err error) {
 			if err != nil {
 				s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
 				return
@@ -124,4 +126,25 @@ func (e *componentEditor) newTable(database *sqldb.Database, columns column.Sche
 	})
 	s.dialog.Show()
 	nameEntry.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+// createTable runs a statement, and returns the table that it made. That need not be the expected one, since the user may edit it.
+func createTable(ctx context.Context, database *sqldb.Database, statement, expected string) (string, error) {
+	if file, ok := database.Dialect.(interface{ CreateIfMissing() error }); ok {
+		if err := file.CreateIfMissing(); err != nil {
+			return "", err
+		}
+	}
+	before, err := database.Tables(ctx)
+	if err == nil {
+		_, err = database.Execute(ctx, statement, 0)
+	}
+	if err != nil {
+		return "", err
+	}
+	made, err := database.Tables(ctx)
+	if made = slices.DeleteFunc(made, func(table string) bool { return slices.Contains(before, table) }); len(made) == 1 {
+		return made[0], err
+	}
+	return expected, err
 }

@@ -23,7 +23,7 @@ func EditValue(window fyne.Window, w *workspace.Workspace, variable bool, name s
 	}
 	s := newSession(window, w.Draft(), title, "parameter", assets.ColorTask)
 	values := s.draft.Values(variable)
-	taken, at := s.draft.TakenValueNames(variable), slices.Index(project.Names(*values), name)
+	taken, at := s.draft.TakenValueNames(variable && name == ""), slices.Index(project.Names(*values), name)
 	if at < 0 {
 		at, *values = len(*values), append(*values, project.Parameter{Type: "text"})
 	}

@@ -151,8 +151,11 @@ func (d *Dialog) SetMessage(tone Tone, text string) {
 	d.frame.Refresh()
 }
 
-// Refresh shows a change to the title, the size or the buttons of an open dialog.
-func (d *Dialog) Refresh() { d.frame.Refresh() }
+// Refresh shows a change to the title, the size, the buttons or the layout of an open dialog.
+func (d *Dialog) Refresh() {
+	d.frame.Refresh()
+	d.scroll.Refresh()
+}
 
 func (d *Dialog) setBody(content fyne.CanvasObject) {
 	d.body.Objects = nil
@@ -172,14 +175,6 @@ func (d *Dialog) depth() int {
 }
 
 func (d *Dialog) isTop() bool { return d.canvas.Overlays().Top() == d.frame }
-
-// DialogOpen reports whether any dialog is open in the window.
-func DialogOpen(window fyne.Window) bool {
-	return slices.ContainsFunc(window.Canvas().Overlays().List(), func(overlay fyne.CanvasObject) bool {
-		_, isDialog := overlay.(*dialogFrame)
-		return isDialog
-	})
-}
 
 // PassKey hands a key that a focused widget has no use for to the dialog around it, if there
 // is one: Escape cancels, and Enter presses the default button.

@@ -70,3 +70,22 @@ func (d *Draft) Unconstrain(from, to string) {
 	pkg := d.Package()
 	pkg.Precedence = slices.DeleteFunc(pkg.Precedence, func(c project.Constraint) bool { return c.From == from && c.To == to })
 }
+
+// RemoveDanglingArrows removes the package's constraints and paths that name
+// something it lacks, and so cannot be drawn. It reports whether there were any.
+func (d *Draft) RemoveDanglingArrows() (found bool) {
+	pkg := d.Package()
+	if pkg == nil {
+		return false
+	}
+	dangles := func(names []string, from, to string) bool {
+		missing := !slices.Contains(names, from) || !slices.Contains(names, to)
+		found = found || missing
+		return missing
+	}
+	pkg.Precedence = slices.DeleteFunc(pkg.Precedence, func(c project.Constraint) bool { return dangles(project.Names(pkg.Tasks), c.From, c.To) })
+	for i, task := range pkg.Tasks {
+		pkg.Tasks[i].Paths = slices.DeleteFunc(task.Paths, func(p project.Path) bool { return dangles(project.Names(task.Components), p.From, p.To) })
+	}
+	return found
+}

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,7 @@ import (
 )
 
 // Open replaces the project with the one in a file, and then calls done. It
-// reads nothing that the project names.
+// reads nothing that the project names but its packages.
 func (w *Workspace) Open(path string, done func(error)) {
 	w.background(func() func() {
 		document, err := engine.Load(path)
@@ -21,70 +20,104 @@ func (w *Workspace) Open(path string, done func(error)) {
 			return func() { done(err) }
 		}
 		path = filepath.Join(document.Folder, filepath.Base(path))
-		remembered := w.Catalog.load(path)
+		remembered, onDisk := w.Catalog.load(path), digests(filesOf(document.Project, path))
 		return func() {
 			w.Catalog.restore(path, remembered)
 			w.adopt(document.Project, path, document.Folder)
+			w.onDisk = onDisk
 			done(nil)
 		}
 	})
 }
 
-// Save writes the project to an absolute path, and then calls done. In another
-// folder, its relative paths are rewritten to name the same files.
-func (w *Workspace) Save(path string, done func(error)) {
-	from, to, first := w.folder, filepath.Dir(path), w.path == ""
-	moved := func(p *project.Project) *project.Project {
-		if from == to && !first {
-			return p
-		}
-		p = p.Clone()
-		if rebase(p, from, to); first {
-			p.Name = strings.TrimSuffix(filepath.Base(path), project.Extension)
-		}
-		return p
-	}
+// ConflictError says that saving would replace a file that holds something else than was opened or saved.
+type ConflictError struct{ Path string }
+
+func (e *ConflictError) Error() string {
+	return e.Path + " holds changes that were not made in this window"
+}
+
+// Save writes the project to an absolute path, and then calls done. Unless
+// forced, it fails with a ConflictError rather than lose another's changes.
+func (w *Workspace) Save(path string, force bool, done func(error)) {
+	moved, known := w.mover(path), w.onDisk
 	saved := moved(w.project)
-	own, targets := w.ownFiles, packageFiles(saved, to)
+	files := filesOf(saved, path)
+	guarded := files
+	if force {
+		guarded = nil
+	} else if path != w.path {
+		// Choosing the project's file has already asked about replacing that one.
+		guarded = files[1:]
+	}
 	w.background(func() func() {
-		err := checkFree(targets, own)
-		if err == nil {
-			err = saved.Save(path)
-		}
-		return func() {
-			if err == nil {
-				for _, history := range [][]state{w.undo, w.redo} {
-					for i := range history {
-						history[i].project = moved(history[i].project)
-					}
-				}
-				w.project, w.path, w.folder, w.saved = moved(w.project), path, to, project.Compact(saved)
-				w.ownFiles = slices.Concat(own, targets)
-				w.Catalog.keepFor(path)
-				w.analyse()
+		for file, content := range digests(guarded) {
+			if content != known[file] {
+				return func() { done(&ConflictError{file}) }
 			}
-			done(err)
+		}
+		if err := saved.Save(path); err != nil {
+			return func() { done(err) }
+		}
+		written := digests(files)
+		return func() {
+			for _, history := range [][]state{w.undo, w.redo} {
+				for i := range history {
+					history[i].project = moved(history[i].project)
+				}
+			}
+			w.project, w.path, w.folder, w.saved, w.onDisk = moved(w.project), path, filepath.Dir(path), project.Compact(saved), written
+			w.Catalog.keepFor(path)
+			w.analyse()
+			done(nil)
 		}
 	})
 }
 
-func packageFiles(p *project.Project, folder string) (paths []string) {
-	for _, pkg := range p.Packages {
-		if pkg.File != "" {
-			paths = append(paths, pkg.PathFrom(folder))
+// mover returns what fits a version of the project to being saved at path: it
+// names the same data files, and leaves the old project's package files alone.
+func (w *Workspace) mover(path string) func(*project.Project) *project.Project {
+	oldPath, from, to, own := w.path, w.folder, filepath.Dir(path), w.onDisk
+	return func(p *project.Project) *project.Project {
+		if path == oldPath {
+			return p
 		}
+		p = p.Clone()
+		if oldPath == "" {
+			p.Name = strings.TrimSuffix(filepath.Base(path), project.Extension)
+		}
+		if from != to || oldPath == "" {
+			rebase(p, from, to)
+		}
+		for i, pkg := range p.Packages {
+			if _, shared := own[pkg.PathFrom(to)]; shared {
+				p.Packages[i].File = ""
+			}
+		}
+		return p
 	}
-	return paths
 }
 
-// checkFree keeps a package from being saved over a file that is not its own.
-func checkFree(targets, own []string) error {
-	for _, target := range targets {
-		if _, err := os.Stat(target); err == nil && !slices.Contains(own, target) {
-			return fmt.Errorf("%s already exists; keep that package in another file", target)
+// filesOf lists a project's own file, and then those of its packages.
+func filesOf(p *project.Project, path string) []string {
+	files := []string{path}
+	for _, pkg := range p.Packages {
+		if pkg.File != "" {
+			files = append(files, pkg.PathFrom(filepath.Dir(path)))
 		}
 	}
-	return nil
+	return files
+}
+
+// digests returns a digest of each of the files that can be read.
+func digests(files []string) map[string]string {
+	found := map[string]string{}
+	for _, file := range files {
+		if content, err := os.ReadFile(file); err == nil {
+			found[file] = digest(string(content))
+		}
+	}
+	return found
 }
 
 // Relative returns a path as a project in folder should hold it: relative if it
@@ -103,7 +136,7 @@ func rebase(p *project.Project, from, to string) {
 		}
 		return Relative(to, path)
 	}
-	// A path that starts with a parameter moves by that parameter's default.
+	// A path that starts with a parameter or variable moves by that one's default.
 	leading := map[string]bool{}
 	eachField(p, func(field spec.Field) {
 		if _, isPath := field.Value().(spec.FilePath); !isPath || field.Text() == "" {
@@ -120,7 +153,11 @@ func rebase(p *project.Project, from, to string) {
 			field.Set(move(field.Text()))
 		}
 	})
-	for _, parameter := range p.Parameters {
+	values := slices.Clone(p.Parameters)
+	for _, pkg := range p.Packages {
+		values = append(values, pkg.Variables...)
+	}
+	for _, parameter := range values {
 		if leading[parameter.Name] && parameter.Default != nil {
 			*parameter.Default = project.Literal{Text: move(parameter.Default.Text)}
 		}

@@ -93,7 +93,7 @@ func (w *Workspace) Report() *control.Report {
 
 // Progress is Report, unless that is not about the package as it now stands.
 func (w *Workspace) Progress() *control.Report {
-	if w.run == nil || w.run.outdated || w.run.report.Package != w.view.Package && !w.run.report.Refused {
+	if w.run == nil || w.run.outdated && !w.Running() || w.run.report.Package != w.view.Package && !w.run.report.Refused {
 		return nil
 	}
 	return w.run.report

@@ -16,11 +16,12 @@ func (d *Draft) Values(variables bool) *[]project.Parameter {
 	return &d.Project.Parameters
 }
 
-// TakenValueNames lists the names that a new variable, or else parameter, cannot have.
-func (d *Draft) TakenValueNames(variable bool) []string {
+// TakenValueNames lists the names that a parameter or variable cannot be given. A
+// variable that is new, and so has no uses to carry along, may have another package's.
+func (d *Draft) TakenValueNames(newVariable bool) []string {
 	names := project.Names(d.Project.Parameters)
 	for _, pkg := range d.Project.Packages {
-		if !variable || pkg.Name == d.View.Package {
+		if !newVariable || pkg.Name == d.View.Package {
 			names = append(names, project.Names(pkg.Variables)...)
 		}
 	}
@@ -39,12 +40,18 @@ func (d *Draft) RenameValue(variable bool, from, to string) {
 		}
 		*settings = bytes.Join(parts, escaped)
 	}
+	// Packages that share a connection must go on sharing the name of its variable.
+	everywhere := !variable
 	for i := range d.Project.Connections {
+		everywhere = everywhere || control.Mentions(d.Project.Connections[i].Settings, []string{from})
 		rewrite(&d.Project.Connections[i].Settings)
 	}
 	for _, pkg := range d.Project.Packages {
-		if variable && pkg.Name != d.View.Package {
+		if !everywhere && pkg.Name != d.View.Package {
 			continue
+		}
+		for i := range pkg.Variables {
+			renameEnds(from, to, &pkg.Variables[i].Name)
 		}
 		for i := range pkg.Tasks {
 			task := &pkg.Tasks[i]

@@ -30,8 +30,8 @@ type Workspace struct {
 	// path is empty until the project has been saved, and saved is its text as it was then.
 	path, folder string
 	saved        []byte
-	// ownFiles are the package files that were loaded or saved, and so may be replaced.
-	ownFiles []string
+	// onDisk has a digest of each of the project's files as it was opened or saved.
+	onDisk   map[string]string
 	analysis *engine.Analysis
 	run      *run
 }
@@ -81,7 +81,7 @@ func (w *Workspace) adopt(p *project.Project, path, folder string) {
 	w.Stop()
 	w.state, w.undo, w.redo, w.run = state{project: p}, nil, nil, nil
 	w.path, w.folder, w.saved = path, folder, project.Compact(p)
-	w.ownFiles = packageFiles(p, folder)
+	w.onDisk = nil
 	// A package that is just one data flow has nothing to show on its control flow.
 	w.view = View{Package: p.Entry, Tab: DataFlowTab}
 	if w.settleView(); w.Package() == nil || len(w.Package().Tasks) != 1 {
@@ -177,7 +177,10 @@ func (w *Workspace) settleView() {
 	pkg := w.project.Package(w.view.Package)
 	if pkg == nil {
 		if len(w.project.Packages) == 0 {
-			w.view = View{}
+			w.view = View{Tab: w.view.Tab}
+			if w.view.Tab == DataFlowTab {
+				w.view.Tab = ControlFlowTab
+			}
 			return
 		}
 		pkg = &w.project.Packages[0]
@@ -215,8 +218,8 @@ func (w *Workspace) commit(next state) {
 }
 
 func (w *Workspace) become(next state) {
-	// A finished run's counts say nothing about a flow that now does something else.
-	if !w.Running() && w.run != nil && !bytes.Equal(meaning(next.project), meaning(w.project)) {
+	// A run's counts say nothing about a flow that now does something else.
+	if w.run != nil && !bytes.Equal(meaning(next.project), meaning(w.project)) {
 		w.run.outdated = true
 	}
 	w.state = next

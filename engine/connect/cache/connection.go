@@ -117,6 +117,9 @@ func (c *Cache) Describe(context.Context) (spec.Shape, error) {
 	return s.shape, nil
 }
 
+// ErrUnfilled marks a cache that nothing has filled yet.
+var ErrUnfilled = errors.New("the cache is not filled yet")
+
 // open returns the cache's content, checked whole. env is nil outside a run.
 func (c *Cache) open(env *flow.Env) (*source, error) {
 	s := &source{}
@@ -124,7 +127,7 @@ func (c *Cache) open(env *flow.Env) (*source, error) {
 	if c.path != "" {
 		info, err := os.Stat(c.path)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, fmt.Errorf("the cache file %s does not exist; run the Cache Transform that fills it first", c.path)
+			return nil, fmt.Errorf("%w: its file %s does not exist until a Cache Transform has run", ErrUnfilled, c.path)
 		} else if err == nil && !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("%s is a folder or device, not a file", c.path)
 		}
@@ -137,7 +140,7 @@ func (c *Cache) open(env *flow.Env) (*source, error) {
 		}
 		content = io.NewSectionReader(s.file, 0, info.Size())
 	} else if content = heldIn(env, c.Place()); content == nil {
-		return nil, fmt.Errorf("the cache %s is empty until an earlier task of the same run fills it; give it a file to use it without one", c.name)
+		return nil, fmt.Errorf("%w: %s has no file, so an earlier task of the same run must fill it", ErrUnfilled, c.name)
 	}
 	var err error
 	if s.shape, s.rows, err = readContent(content); err != nil {

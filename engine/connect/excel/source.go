@@ -74,7 +74,7 @@ func (d *dataset) Read(_ context.Context, env *flow.Env, columns column.Schema) 
 		env.Logf("reads %s, the first visible of the %d sheets of %s", t.area.sheet.name, sheets, d.Summary())
 	}
 	if t.titleRows > 0 {
-		env.Logf("takes the first %s of %s for a title", english.Plural(t.above-1, "row", ""), d.Label())
+		env.Logf("takes %s at the top of %s for a title", english.Plural(t.above-1, "row", ""), d.Label())
 	}
 	if t.doubtful {
 		env.Warnf("takes row %d of %s for the header; if it is a title, name the columns or a range", t.above, d.Label())

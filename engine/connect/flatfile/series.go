@@ -50,7 +50,7 @@ func (s *series) openNext(ctx context.Context) error {
 	}
 	next.env, next.formats, next.origins = s.env, formats, s.env.NewOrigins(f.Label()+" line")
 	if next.titleLines > 0 {
-		s.env.Logf("takes the first %s of %s for a title", english.Plural(int(next.titleLines), "line", ""), f.Label())
+		s.env.Logf("takes %s at the top of %s for a title", english.Plural(int(next.titleLines), "line", ""), f.Label())
 	}
 	if s.current != nil {
 		s.current.Close()

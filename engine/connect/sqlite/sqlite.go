@@ -54,6 +54,14 @@ type dialect struct{ path string }
 
 func (d dialect) Place() string { return filepath.Clean(d.path) }
 
+// CreateIfMissing makes an empty database, unless the file is there.
+func (d dialect) CreateIfMissing() error {
+	if _, err := os.Stat(d.path); errors.Is(err, fs.ErrNotExist) {
+		return Create(d.path)
+	}
+	return nil
+}
+
 func (d dialect) Summary() string { return "SQLite · " + filepath.Base(d.path) }
 
 func (dialect) Quote(name string) string { return quote(name) }
