@@ -19,6 +19,7 @@ var Kinds = flow.Kinds{
 		excel.SourceKind,
 		lookup.Kind,
 		cache.TransformKind,
+		sqldb.CommandKind,
 		transform.RowSampling,
 		sqldb.DestinationKind,
 		flatfile.DestinationKind,

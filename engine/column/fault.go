@@ -17,6 +17,7 @@ const (
 	NoMatch   Code = "no-match"
 	Ambiguous Code = "ambiguous-match"
 	Refused   Code = "refused"
+	Duplicate Code = "duplicate-key"
 )
 
 // Fault is an error that belongs to one row of a batch.

@@ -55,6 +55,11 @@ type Finisher interface {
 	Finish(ctx context.Context) error
 }
 
+// Survey sees a component's whole input, in order, before the component starts.
+type Survey interface {
+	See(in *column.Batch) error
+}
+
 // InOrder is a step that has only an ordered half.
 type InOrder func(ctx context.Context, in *column.Batch, out *Outlet) error
 

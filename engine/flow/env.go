@@ -56,6 +56,8 @@ func newShared(setting Setting, writes []string) *shared {
 type Env struct {
 	// InputRows is the size of the input, if the plan asked for WholeInput.
 	InputRows int64
+	// Survey has seen all of the input, if the plan asked for one.
+	Survey Survey
 
 	run  *shared
 	node *Node

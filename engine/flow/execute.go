@@ -126,7 +126,10 @@ func (x *Execution) wire(n *Node, s stage) {
 		}
 		if !slices.Contains(s, l.to) {
 			x.spools[l.to] = spill.NewSpool(x.run.Budget, l.to.Input)
-			next = &hop{env: next.env, step: spoolInto(x.spools[l.to])}
+			if newSurvey := l.to.Plan.NewSurvey; newSurvey != nil {
+				next.env.Survey = newSurvey()
+			}
+			next = &hop{env: next.env, step: spoolInto(x.spools[l.to], next.env.Survey)}
 		}
 		h.next[l.output] = append(h.next[l.output], next)
 	}
@@ -141,8 +144,13 @@ func viewInto(viewer *atomic.Pointer[Table]) InOrder {
 	}
 }
 
-func spoolInto(spool *spill.Spool) InOrder {
-	return func(_ context.Context, in *column.Batch, _ *Outlet) error { return spool.Append(in) }
+func spoolInto(spool *spill.Spool, survey Survey) InOrder {
+	return func(_ context.Context, in *column.Batch, _ *Outlet) error {
+		if err := spool.Append(in); err != nil || survey == nil {
+			return err
+		}
+		return survey.See(in)
+	}
 }
 
 type spoolSource struct {

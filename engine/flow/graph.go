@@ -190,7 +190,7 @@ func (n *Node) completeOutputs() {
 		n.Plan.Rejected = n.Input
 	}
 	output := &outputs[n.Kind.Output(ErrorPort.Name)]
-	output.Columns = errorColumns(n.Plan.Rejected)
+	output.Columns, output.Absences = errorColumns(n.Plan.Rejected), n.Absences()
 	if n.onError == Redirect || n.Plan.Redirects {
 		output.Aside = "rows in error"
 	} else {

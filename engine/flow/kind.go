@@ -80,6 +80,8 @@ type Plan struct {
 	Part string
 	// WholeInput makes the component wait for its whole input, so that Env.InputRows is known.
 	WholeInput bool
+	// NewSurvey, which needs WholeInput, returns what sees that input as it gathers. It becomes Env.Survey.
+	NewSurvey func() Survey
 	// OpenSource or OpenStep, by role, starts the component when its turn comes.
 	OpenSource func(ctx context.Context, env *Env) (Source, error)
 	OpenStep   func(ctx context.Context, env *Env) (Step, error)
@@ -93,6 +95,8 @@ type Output struct {
 	Aside string
 	// Idle, if set, says why no row can come out.
 	Idle string
+	// Absences are the tables that are known to lack these rows' keys.
+	Absences []Absence
 }
 
 // Use is how a component uses a file or database, which decides who must wait for whom.

@@ -21,6 +21,8 @@ type Rule struct {
 	Type       column.Type
 	IgnoreCase bool
 	Trim       bool
+	// NullEqual makes NULL equal to NULL, where otherwise it equals nothing.
+	NullEqual bool
 }
 
 // Exact reports whether values are equal only if they are the same.
@@ -55,7 +57,7 @@ type Keys struct {
 // Len is the number of keys.
 func (k *Keys) Len() int { return len(k.hashes) }
 
-// Void reports whether the row's key has a part that is NULL or did not fit.
+// Void reports whether the row's key has a part that equals nothing.
 func (k *Keys) Void(row int) bool { return k.encoded.IsNull(row) }
 
 // Encoder turns key columns into Keys, reusing its memory from call to call.
@@ -88,7 +90,7 @@ func (e *Encoder) Encode(batch *column.Batch, columns []int) *Keys {
 		e.parts = append(e.parts, e.converters[i].Convert(batch.Vectors[position], &e.misfits))
 	}
 	e.keys.encoded = e.parts[0]
-	if len(e.rules) > 1 || !e.rules[0].Type.Variable() || !e.rules[0].Exact() {
+	if len(e.rules) > 1 || !e.rules[0].Type.Variable() || !e.rules[0].Exact() || e.rules[0].NullEqual {
 		e.keys.encoded = e.join(batch.Len())
 	}
 	e.keys.hashes = column.Resize(e.keys.hashes, batch.Len())
@@ -109,12 +111,20 @@ func (e *Encoder) join(rows int) *column.Vector {
 	for row := range rows {
 		start := len(data)
 		for i, part := range e.parts {
-			if part.IsNull(row) {
+			data = e.appendPart(data, &e.rules[i], part, row)
+			switch null := part.IsNull(row); {
+			case e.rules[i].NullEqual && null:
+				data = append(data, 1)
+			case e.rules[i].NullEqual:
+				data = append(data, 0)
+			case null:
 				out.MarkNull(row)
 			}
-			data = e.appendPart(data, &e.rules[i], part, row)
 		}
 		out.Words[row] = column.Span(start, len(data))
+	}
+	for _, misfit := range e.misfits.List {
+		out.MarkNull(misfit.Row)
 	}
 	out.Data = data
 	return out

@@ -100,7 +100,7 @@ type plan struct {
 func (l *plan) returned() column.Schema { return l.read[len(l.rules):] }
 
 func planLookup(p *flow.Planner, s *Settings) flow.Plan {
-	result := flow.Plan{Outputs: []flow.Output{{}, {Columns: p.Input}}, Redirects: s.NoMatch == toErrorOutput}
+	result := flow.Plan{Outputs: []flow.Output{{}, p.Unchanged()}, Redirects: s.NoMatch == toErrorOutput}
 	if s.NoMatch == flow.Redirect {
 		result.Outputs[noMatchOutput].Aside = "rows with no match"
 	} else {
@@ -123,7 +123,11 @@ func planLookup(p *flow.Planner, s *Settings) flow.Plan {
 	l.planKeys(p, reference)
 	l.planReturns(p, reference)
 	result.Summary = l.dataset.Label() + " · " + map[string]string{Auto: "auto", Full: "full", Partial: "partial", None: "no"}[s.Cache] + " cache"
-	result.Outputs[matchOutput].Columns = l.matched
+	result.Outputs[matchOutput] = p.Changed(l.matched, l.places)
+	if s.Table != "" && len(l.rules) > 0 && len(l.rules) == len(s.Keys) {
+		misses := &result.Outputs[noMatchOutput]
+		misses.Absences = append(misses.Absences, flow.Absence{Place: l.dataset.Place(), Table: s.Table, Columns: l.inputKeys, Rules: l.rules})
+	}
 	result.Use = flow.Use{Place: l.dataset.Place(), Access: flow.Preload}
 	if l.fetchesKeys() {
 		result.Use.Access = flow.Query

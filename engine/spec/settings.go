@@ -99,7 +99,11 @@ func appendFields(fields []Field, object reflect.Value, outerKey string) []Field
 			fields = append(fields, Field{key, member.Tag, value, outerKey != ""})
 		case reflect.Slice:
 			for i := range value.Len() {
-				fields = appendFields(fields, value.Index(i), key)
+				if item := value.Index(i); item.Kind() == reflect.String {
+					fields = append(fields, Field{key, member.Tag, item, true})
+				} else {
+					fields = appendFields(fields, item, key)
+				}
 			}
 		}
 	}

@@ -34,7 +34,7 @@ var RowSampling = flow.Define(flow.Kind{
 func planRowSampling(p *flow.Planner, s *RowSamplingSettings) flow.Plan {
 	return flow.Plan{
 		Summary:    "up to " + humanize.Comma(s.Rows.Int()) + " " + english.PluralWord(int(min(s.Rows.Int(), 2)), "row", ""),
-		Outputs:    []flow.Output{{Columns: p.Input}, {Columns: p.Input}},
+		Outputs:    []flow.Output{p.Unchanged(), p.Unchanged()},
 		WholeInput: true,
 		OpenStep: func(_ context.Context, env *flow.Env) (flow.Step, error) {
 			return &sampler{rand.NewPCG(uint64(s.Seed.Int()), 0), uint64(s.Rows.Int()), uint64(env.InputRows)}, nil

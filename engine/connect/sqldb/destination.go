@@ -1,11 +1,12 @@
 package sqldb
 
 import (
-	"context"
 	"slices"
+	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
+	"sluice/engine/key"
 	"sluice/engine/spec"
 )
 
@@ -13,16 +14,38 @@ import (
 type DestinationSettings struct {
 	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database" missing:"choose the database connection to write"`
 	Table      string              `json:"table,omitempty" label:"Table" missing:"choose the table to write, or make a new one"`
-	Columns    []flow.Mapping      `json:"columns,omitempty"`
+	Mode       string              `json:"mode,omitempty" label:"Mode" default:"insert" choices:"insert=Insert: add every row|replace=Replace: delete the table's rows, then insert|update=Update: change the rows that have the same key|upsert=Upsert: update by key, and insert the others"`
+	// Keys are columns of the table.
+	Keys       []string       `json:"keys,omitempty" label:"Key columns" missing:"a key names no column"`
+	Duplicates string         `json:"duplicates,omitempty" label:"If a key arrives twice" default:"fail" choices:"fail=Fail the data flow|first=Keep the first row|last=Keep the last row|all=Insert them all" help:"The rows that are not kept are counted as merged."`
+	Columns    []flow.Mapping `json:"columns,omitempty"`
 	flow.ErrorHandling
 }
+
+// The values of the mode setting.
+const (
+	Insert  = "insert"
+	Replace = "replace"
+	Update  = "update"
+	Upsert  = "upsert"
+)
+
+// The values of the duplicates setting, besides flow.Fail.
+const (
+	keepFirst = "first"
+	keepLast  = "last"
+	keepAll   = "all"
+)
+
+// ByKey reports whether the mode looks for each row's key in the table.
+func (s *DestinationSettings) ByKey() bool { return s.Mode == Update || s.Mode == Upsert }
 
 // DestinationKind is the Database destination.
 var DestinationKind = flow.Define(flow.Kind{
 	Kind: spec.Kind{
 		Name: "database-destination", Title: "Database Destination", Icon: "database",
-		Help:    "Writes rows to a table, in one transaction with the rest of the data flow.",
-		Aliases: append([]string{"insert", "load"}, databaseAliases...),
+		Help:    "Inserts, updates or replaces the rows of a table, in one transaction with the rest of the data flow.",
+		Aliases: append([]string{"insert", "load", "update", "upsert", "merge", "truncate"}, databaseAliases...),
 	},
 	Role:    flow.Destinations,
 	Outputs: []flow.Port{flow.ErrorPort},
@@ -35,10 +58,17 @@ type destination struct {
 	// columns are the table's columns that are written, and inputs has the input column for each.
 	columns column.Schema
 	inputs  []int
+	// keys are positions in columns.
+	keys []int
+	// unique is the key that may arrive only once, or nil.
+	unique *uniqueKey
 }
 
 func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 	mapped := p.Mappings(s.Columns)
+	if s.ByKey() && s.Duplicates == keepAll {
+		p.Errorf("duplicates", "an %s writes each key once; keep the first or the last row, or fail", s.Mode)
+	}
 	table, ok := p.Dataset(flow.Request{Selection: flow.Selection{Table: s.Table}}).(*dataset)
 	if !ok {
 		return flow.Plan{}
@@ -46,8 +76,14 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 	d := &destination{settings: s, database: table.database}
 	if shape := p.Shape(table); shape.Columns != nil && mapped != nil {
 		d.planColumns(p, mapped, shape)
+		d.planKeys(p, shape)
 	}
-	return flow.Plan{Summary: s.Table + " · insert", Use: flow.Use{Place: table.Place(), Access: flow.Write}, OpenStep: d.open}
+	plan := flow.Plan{Summary: s.Table + " · " + s.Mode, Use: flow.Use{Place: table.Place(), Access: flow.Write}, OpenStep: d.open}
+	if d.unique != nil && s.Duplicates == keepLast {
+		// Only the whole input shows which row of a key is the last.
+		plan.WholeInput, plan.NewSurvey = true, func() flow.Survey { return d.unique.newSieve(keepLast) }
+	}
+	return plan
 }
 
 func (d *destination) planColumns(p *flow.Planner, mapped []flow.Mapped, shape spec.Shape) {
@@ -72,70 +108,69 @@ func (d *destination) planColumns(p *flow.Planner, mapped []flow.Mapped, shape s
 		d.columns, d.inputs = append(d.columns, to), append(d.inputs, m.Input)
 	}
 	for i, c := range shape.Columns {
-		if shape.Traits[i].Required && !slices.Contains(d.columns.Names(), c.Name) {
+		if d.settings.Mode != Update && shape.Traits[i].Required && !slices.Contains(d.columns.Names(), c.Name) {
 			p.Mismatchf("columns", "%s needs a value for %s; map an input column to it", table, c.Name)
 		}
 	}
 }
 
-const (
-	countInserted = "inserted"
-	// countDeclined is rows that a table's own conflict clause or trigger dropped without an error.
-	countDeclined = "dropped by the table"
-)
-
-func (d *destination) open(ctx context.Context, env *flow.Env) (flow.Step, error) {
-	s, err := d.database.join(ctx, env)
-	if err != nil {
-		return nil, err
+// PrimaryKey lists the columns of a table's primary key.
+func PrimaryKey(shape spec.Shape) (names []string) {
+	for i, traits := range shape.Traits {
+		if traits.Key {
+			names = append(names, shape.Columns[i].Name)
+		}
 	}
-	env.Declare(countInserted)
-	loader, err := s.Loader(ctx, d.settings.Table, d.columns)
-	return &inserter{d, env, s, loader}, err
+	return names
 }
 
-type inserter struct {
-	*destination
-	env     *flow.Env
-	session *session
-	loader  Loader
-}
-
-func (n *inserter) NewWorker() flow.Worker {
-	w := &insertWorker{inserter: n, chunk: n.loader.NewChunk(), vectors: make([]*column.Vector, len(n.columns))}
-	for _, c := range n.columns {
-		w.converters = append(w.converters, column.Converter{To: c})
+// AbsenceFrom returns what a Lookup upstream has found missing from the table that a destination writes, or nil.
+func AbsenceFrom(absences []flow.Absence, place, table string) *flow.Absence {
+	for _, absence := range slices.Backward(absences) {
+		if absence.Place == place && strings.EqualFold(absence.Table, table) {
+			return &absence
+		}
 	}
-	return w
-}
-
-type insertWorker struct {
-	*inserter
-	converters   []column.Converter
-	vectors      []*column.Vector
-	chunk        Chunk
-	faulty, good []int32
-}
-
-func (w *insertWorker) Process(in *column.Batch, out *flow.Outlet) error {
-	for i, input := range w.inputs {
-		w.vectors[i] = w.converters[i].Convert(in.Vectors[input], &out.Faults)
-	}
-	w.chunk.Encode(w.vectors, &out.Faults)
-	w.faulty = out.Faults.Rows(w.faulty[:0])
-	w.good = column.Except(w.good[:0], in.Len(), w.faulty)
 	return nil
 }
 
-func (w *insertWorker) Apply(ctx context.Context, in *column.Batch, out *flow.Outlet) error {
-	inserted, err := isolator{w.session, w.chunk.Insert, w.settings.OnError == flow.Fail}.apply(ctx, w.good, &out.Faults)
-	if err != nil {
-		return err
+func (d *destination) planKeys(p *flow.Planner, shape spec.Shape) {
+	s, names := d.settings, d.settings.Keys
+	if s.Duplicates == keepAll {
+		return
 	}
-	dropped, err := out.Settle(in)
-	if err == nil {
-		w.env.Count(countInserted, inserted)
-		w.env.Count(countDeclined, int64(in.Len()-len(dropped))-inserted)
+	if len(names) == 0 && !s.ByKey() {
+		if absence := AbsenceFrom(p.Absences(), d.database.Place(), s.Table); absence != nil {
+			d.unique = &uniqueKey{p.Input, absence.Columns, absence.Rules}
+			return
+		}
+		if s.Duplicates == flow.Fail {
+			// A plain insert leaves it to the table to refuse a key.
+			return
+		}
 	}
-	return err
+	if len(names) == 0 {
+		if names = PrimaryKey(shape); names == nil {
+			p.Mismatchf("keys", "%s has no primary key; choose the key columns", s.Table)
+			return
+		}
+	}
+	d.unique = &uniqueKey{input: p.Input}
+	for _, name := range names {
+		position := p.ColumnOf("keys", s.Table, name)
+		if position < 0 {
+			continue
+		}
+		written := slices.Index(d.columns.Names(), shape.Columns[position].Name)
+		if written < 0 {
+			p.Mismatchf("keys", "nothing is mapped to the key column %s; map an input column to it, or choose other key columns", name)
+		} else if !slices.Contains(d.keys, written) {
+			d.keys = append(d.keys, written)
+			d.unique.columns = append(d.unique.columns, d.inputs[written])
+			d.unique.rules = append(d.unique.rules, key.Rule{Type: d.columns[written].Type, NullEqual: true})
+		}
+	}
+	if s.Mode == Update && len(d.keys) == len(d.columns) {
+		p.Errorf("columns", "only key columns are mapped, so there is nothing to update")
+	}
 }

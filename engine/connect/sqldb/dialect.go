@@ -1,5 +1,5 @@
 // Package sqldb is what all SQL databases share: the source, the destination,
-// keyed fetches and scripts. A Dialect supplies what differs between them, and
+// commands, keyed fetches and scripts. A Dialect supplies what differs between them, and
 // nothing here asks which one it is.
 package sqldb
 
@@ -48,6 +48,10 @@ type Conn interface {
 	Attempt(ctx context.Context, work func() error) (refusal, err error)
 	// Loader prepares the fastest way to insert into some columns of a table.
 	Loader(ctx context.Context, table string, columns column.Schema) (Loader, error)
+	// Merger prepares to update rows of a table by key, and perhaps to insert the others.
+	Merger(ctx context.Context, merge Merge) (Merger, error)
+	// Command prepares a user's statement, without running it, to be run once for each of many rows.
+	Command(ctx context.Context, statement Statement) (Command, error)
 	// Searcher prepares to read columns of a relation for many keys at once, or
 	// gives the reason why it could miss a match. keys are positions in columns.
 	Searcher(ctx context.Context, relation Relation, columns column.Schema, keys []int) (s Searcher, declined string, err error)
@@ -60,10 +64,38 @@ type Relation struct {
 	Arguments []*column.Vector
 }
 
-// Loader inserts into one table.
+// Loader writes to one table.
 type Loader interface {
 	// NewChunk returns the buffer for one goroutine.
 	NewChunk() Chunk
+}
+
+// Merge says how rows are merged into a table. No two of them have the same key.
+// Keys and values compare exactly, whatever the collation, and NULL equals NULL.
+type Merge struct {
+	Table   string
+	Columns column.Schema
+	// Keys are positions in Columns.
+	Keys []int
+	// Inserts is set if a row whose key is not found is inserted.
+	Inserts bool
+}
+
+// Merger is a Loader that carries out a Merge. It touches no row that would stay
+// the same, and its result is as if it had taken the rows one by one.
+type Merger interface {
+	Loader
+	// Finish removes whatever the merger made in the database for its own use.
+	Finish(ctx context.Context) error
+}
+
+// Tally says what became of some rows. The table itself dropped any that it leaves out.
+type Tally struct{ Inserted, Updated, Unchanged, NotFound int64 }
+
+// Command is a prepared statement.
+type Command interface {
+	// Run runs it with one row of the arguments, and returns how many rows of the database it changed.
+	Run(ctx context.Context, arguments []*column.Vector, row int) (int64, error)
 }
 
 // Chunk is one batch on its way into a table.
@@ -71,8 +103,8 @@ type Chunk interface {
 	// Encode takes vectors of the columns' types, and adds a fault for each value
 	// that the database would alter. It does not use the connection.
 	Encode(vectors []*column.Vector, faults *column.Faults)
-	// Insert inserts some of those rows, and returns how many the table took.
-	Insert(ctx context.Context, rows []int32) (int64, error)
+	// Write writes some of those rows.
+	Write(ctx context.Context, rows []int32) (Tally, error)
 }
 
 // Searcher reads the rows of a relation that may have some keys.

@@ -2,7 +2,6 @@ package sqldb
 
 import (
 	"iter"
-	"strconv"
 	"strings"
 )
 
@@ -13,6 +12,8 @@ type Statement struct {
 	Line int
 	// Markers is the number of values that it takes.
 	Markers int
+
+	lexer Lexer
 }
 
 // Token is a word, a quoted name or text, or one other character of SQL.
@@ -93,7 +94,7 @@ func (l Lexer) Split(script string, ends func(before []Token) bool) []Statement 
 		}
 		start := tokens[0].Offset
 		line, counted = line+strings.Count(script[counted:start], "\n"), start
-		statements = append(statements, Statement{script[start:tokens[len(tokens)-1].End()], line, countMarkers(tokens)})
+		statements = append(statements, Statement{script[start:tokens[len(tokens)-1].End()], line, countMarkers(tokens), l})
 		tokens = tokens[:0]
 	}
 	for token := range l.Tokens(script) {
@@ -112,22 +113,4 @@ func aloneOnLine(script string, token Token) bool {
 	after, _, _ := strings.Cut(script[token.End():], "\n")
 	after, _, _ = strings.Cut(after, "--")
 	return strings.TrimSpace(before) == "" && strings.Trim(after, "; \t\r") == ""
-}
-
-// countMarkers counts as SQLite does, where ?3 stands for the third value and ? for the next.
-func countMarkers(tokens []Token) int {
-	count := 0
-	for i, token := range tokens {
-		if !token.Is("?") {
-			continue
-		}
-		number := count + 1
-		if i+1 < len(tokens) && tokens[i+1].Offset == token.End() {
-			if written, err := strconv.Atoi(tokens[i+1].Text); err == nil {
-				number = written
-			}
-		}
-		count = max(count, number)
-	}
-	return count
 }

@@ -1,6 +1,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -188,10 +189,10 @@ func (c *conn) all(ctx context.Context, sql string, arguments ...driver.NamedVal
 	}
 }
 
-// change runs a prepared statement that gives no rows, and returns how many it changed itself.
+// change runs a prepared statement to its end, and returns how many it changed itself.
 func (c *conn) change(ctx context.Context, statement *sqlite3.SQLiteStmt, arguments []driver.NamedValue) (int64, error) {
 	// Query binds all its values in one call into C, where Exec makes a call for each.
-	if err := firstRow(ctx, statement, arguments, nil); !errors.Is(err, io.EOF) {
+	if err := firstRow(ctx, statement, arguments, nil); err != nil && !errors.Is(err, io.EOF) {
 		return 0, err
 	}
 	counter, err := c.prepare("SELECT changes()")
@@ -209,6 +210,6 @@ func firstRow(ctx context.Context, statement *sqlite3.SQLiteStmt, arguments []dr
 	if err != nil {
 		return err
 	}
-	defer func() { _ = result.Close() }()
-	return result.Next(row)
+	// A statement with RETURNING checks its foreign keys only as it closes.
+	return cmp.Or(result.Next(row), result.Close())
 }

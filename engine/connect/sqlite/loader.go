@@ -23,30 +23,45 @@ type loader struct {
 	insert     string
 	columns    column.Schema
 	affinities []affinity
-	// counted is false for a view, whose triggers' changes SQLite does not count.
-	counted bool
+	facts      tableFacts
 	// mostRows is the most rows in one statement.
 	mostRows   int
 	statements map[int]*sqlite3.SQLiteStmt
 }
 
+// tableFacts is what decides how a table may be written.
+type tableFacts struct{ isView, refersToItself, hasTriggers bool }
+
+func (c *conn) factsOf(ctx context.Context, table string) (tableFacts, error) {
+	found, err := c.all(ctx, `
+		SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'view' AND name = ?1 COLLATE NOCASE),
+		       EXISTS (SELECT 1 FROM pragma_foreign_key_list(?1) WHERE "table" = ?1 COLLATE NOCASE),
+		       EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'trigger' AND tbl_name = ?1 COLLATE NOCASE)`, driver.NamedValue{Ordinal: 1, Value: table})
+	if err != nil {
+		return tableFacts{}, err
+	}
+	is := func(i int) bool { return found[0][i] == int64(1) }
+	return tableFacts{is(0), is(1), is(2)}, nil
+}
+
 func (c *conn) Loader(ctx context.Context, table string, columns column.Schema) (sqldb.Loader, error) {
+	return c.newLoader(ctx, table, columns)
+}
+
+func (c *conn) newLoader(ctx context.Context, table string, columns column.Schema) (*loader, error) {
 	stored, err := c.tableColumns(ctx, table)
 	if err != nil {
 		return nil, err
 	}
-	facts, err := c.all(ctx, `
-		SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'view' AND name = ?1 COLLATE NOCASE),
-		       EXISTS (SELECT 1 FROM pragma_foreign_key_list(?1) WHERE "table" = ?1 COLLATE NOCASE)`, driver.NamedValue{Ordinal: 1, Value: table})
+	facts, err := c.factsOf(ctx, table)
 	if err != nil {
 		return nil, err
 	}
-	isView, refersToItself := facts[0][0] == int64(1), facts[0][1] == int64(1)
 	l := &loader{
-		conn: c, columns: columns, counted: !isView, mostRows: max(valuesPerInsert/len(columns), 1), statements: map[int]*sqlite3.SQLiteStmt{},
+		conn: c, columns: columns, facts: facts, mostRows: max(valuesPerInsert/len(columns), 1), statements: map[int]*sqlite3.SQLiteStmt{},
 		insert: fmt.Sprintf("INSERT INTO %s (%s) VALUES ", quote(table), sqldb.QuoteAll(quote, columns)),
 	}
-	if refersToItself {
+	if facts.refersToItself {
 		// Foreign keys are checked as a statement ends, so a row could otherwise
 		// come before its parent just when the two happened to share one.
 		l.mostRows = 1
@@ -95,11 +110,17 @@ func (k *chunk) Encode(vectors []*column.Vector, faults *column.Faults) {
 	}
 }
 
-func (k *chunk) Insert(ctx context.Context, rows []int32) (inserted int64, err error) {
+func (k *chunk) Write(ctx context.Context, rows []int32) (sqldb.Tally, error) {
+	inserted, err := k.insertWith(ctx, k.loader, rows)
+	return sqldb.Tally{Inserted: inserted}, err
+}
+
+// insertWith inserts rows into a loader's table, and returns how many it took.
+func (k *chunk) insertWith(ctx context.Context, l *loader, rows []int32) (inserted int64, err error) {
 	width := len(k.columns)
 	for len(rows) > 0 {
-		count := 1 << (bits.Len(uint(min(len(rows), k.mostRows))) - 1)
-		statement, err := k.statement(count)
+		count := 1 << (bits.Len(uint(min(len(rows), l.mostRows))) - 1)
+		statement, err := l.statement(count)
 		if err != nil {
 			return 0, err
 		}
@@ -113,7 +134,8 @@ func (k *chunk) Insert(ctx context.Context, rows []int32) (inserted int64, err e
 		if err != nil {
 			return 0, err
 		}
-		if !k.counted {
+		if l.facts.isView {
+			// SQLite does not count what a view's triggers change.
 			changed = int64(count)
 		}
 		inserted, rows = inserted+changed, rows[count:]

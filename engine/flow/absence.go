@@ -1,0 +1,39 @@
+package flow
+
+import (
+	"slices"
+
+	"sluice/engine/column"
+	"sluice/engine/key"
+)
+
+// Absence tags a path whose rows have keys that a table lacks. A Lookup sees the
+// table as it was, so a new key that arrives twice misses twice, and whoever
+// inserts those rows there must deal with that.
+type Absence struct {
+	Place, Table string
+	// Columns has the position on the path of each part of the key, and Rules how it compares.
+	Columns []int
+	Rules   []key.Rule
+}
+
+// Absences returns the tags on the node's input.
+func (n *Node) Absences() []Absence {
+	if n.feed == nil || n.feed.output < 0 {
+		return nil
+	}
+	return slices.Clone(n.feed.from.Plan.Outputs[n.feed.output].Absences)
+}
+
+// Absences returns the tags on the component's input.
+func (p *Planner) Absences() []Absence { return p.node.Absences() }
+
+// Unchanged returns an output that takes rows of the input as they are.
+func (p *Planner) Unchanged() Output { return p.Changed(p.Input, nil) }
+
+// Changed returns an output whose columns start with the input's, and have new values in the given positions.
+func (p *Planner) Changed(columns column.Schema, positions []int) Output {
+	return Output{Columns: columns, Absences: slices.DeleteFunc(p.Absences(), func(a Absence) bool {
+		return slices.ContainsFunc(a.Columns, func(position int) bool { return slices.Contains(positions, position) })
+	})}
+}
