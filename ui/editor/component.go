@@ -29,8 +29,9 @@ type componentEditor struct {
 	name, newName string
 	kind          *flow.Kind
 	settings      any
-	// node is the component as last planned.
-	node *flow.Node
+	// node is the component as last planned, and problems are those that it had.
+	node     *flow.Node
+	problems []spec.Problem
 	// refreshers bring the pages up to date with node.
 	refreshers []func()
 	// pageOf has the page that holds each setting, by key.
@@ -105,6 +106,8 @@ func (e *componentEditor) addPages() {
 		e.addTableDestinationPages(s)
 	case *cache.TransformSettings:
 		e.addCachePages()
+	case *sqldb.CommandSettings:
+		e.addCommandPages(s)
 	default:
 		rows := []fyne.CanvasObject{kit.NewHint(e.kind.Help), e.nameRow()}
 		for _, field := range spec.Fields(s) {
@@ -140,7 +143,8 @@ func (e *componentEditor) replan() {
 	e.draft.Task().Component(e.name).Settings = spec.Encode(e.settings)
 	plan := e.draft.Plan(e.draft.View.Task)
 	e.node = plan.Graph.Node(e.name)
-	e.showFirst(slices.DeleteFunc(plan.Problems, func(p spec.Problem) bool { return p.Component != e.name }))
+	e.problems = slices.DeleteFunc(plan.Problems, func(p spec.Problem) bool { return p.Component != e.name })
+	e.showFirst(e.problems)
 	for _, refresh := range e.refreshers {
 		refresh()
 	}

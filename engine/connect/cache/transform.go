@@ -35,7 +35,7 @@ var TransformKind = flow.Define(flow.Kind{
 }, planTransform)
 
 func planTransform(p *flow.Planner, s *TransformSettings) flow.Plan {
-	plan := flow.Plan{Outputs: []flow.Output{{Columns: p.Input}}}
+	plan := flow.Plan{Outputs: []flow.Output{p.Unchanged()}}
 	c, ok := p.Connection().(*Cache)
 	if !ok {
 		return plan

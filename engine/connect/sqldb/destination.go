@@ -40,6 +40,11 @@ const (
 // ByKey reports whether the mode looks for each row's key in the table.
 func (s *DestinationSettings) ByKey() bool { return s.Mode == Update || s.Mode == Upsert }
 
+// NeedsKey reports whether the settings mean nothing without a key.
+func (s *DestinationSettings) NeedsKey() bool {
+	return s.ByKey() || s.Duplicates == keepFirst || s.Duplicates == keepLast
+}
+
 // DestinationKind is the Database destination.
 var DestinationKind = flow.Define(flow.Kind{
 	Kind: spec.Kind{
@@ -144,7 +149,7 @@ func (d *destination) planKeys(p *flow.Planner, shape spec.Shape) {
 			d.unique = &uniqueKey{p.Input, absence.Columns, absence.Rules}
 			return
 		}
-		if s.Duplicates == flow.Fail {
+		if !s.NeedsKey() {
 			// A plain insert leaves it to the table to refuse a key.
 			return
 		}

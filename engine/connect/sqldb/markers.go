@@ -81,6 +81,10 @@ func nameFor(tokens []Token, at int) string {
 		return ""
 	}
 	if !tokens[before].Is(")") {
+		if tokens[open-1].Is("values") {
+			// No columns are listed, and this is the table.
+			return ""
+		}
 		return nameIn(tokens[before])
 	}
 	for i := before - 1; i >= 0; i-- {

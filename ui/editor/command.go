@@ -1,0 +1,116 @@
+package editor
+
+import (
+	"slices"
+
+	"sluice/engine/connect/sqldb"
+	"sluice/engine/spec"
+	"sluice/ui/editor/mapper"
+	"sluice/ui/kit"
+)
+
+// markersPage pairs a SQL Command's input columns with its ? markers.
+type markersPage struct {
+	*componentEditor
+	settings *sqldb.CommandSettings
+	mapper   *mapper.Mapper
+	// markers are those that the settings' list of columns was made for.
+	markers []sqldb.Marker
+}
+
+func (e *componentEditor) addCommandPages(s *sqldb.CommandSettings) {
+	m := &markersPage{componentEditor: e, settings: s, mapper: mapper.New()}
+	m.markers, _ = m.markersInSQL()
+	m.mapper.OnLink = func(link mapper.Link) { m.assign(link.Right, link.Left) }
+	m.mapper.OnUnlink = func(link mapper.Link) { m.assign(link.Right, "") }
+	e.onRefresh(m.refresh)
+
+	// Planning asks the database about the SQL, so it waits for the button, another page or OK.
+	sql := newSQLEntry(string(s.SQL), 8, func(text string) {
+		s.SQL = spec.SQL(text)
+		e.dialog.SetMessage(kit.Info, "")
+	})
+	sql.SetPlaceHolder("UPDATE Books SET Price = ? WHERE BookID = ?")
+	checked := spec.SQL("")
+	check := kit.NewButton("Check SQL", func() {
+		checked = s.SQL
+		e.catalog().Refresh()
+	})
+	e.onRefresh(func() {
+		if checked != "" && checked == s.SQL && !e.catalog().Busy() && len(e.problems) == 0 {
+			e.dialog.SetMessage(kit.Info, "The database accepts the statement, and every marker has a column. Nothing was run.")
+		}
+	})
+	about := kit.NewHint("One statement, which runs for each row. Write ? where a column's value goes.")
+	e.addPage("Statement", above(labelled("SQL", kit.Dock(kit.Bottom, kit.VBox(gap, kit.VBox(0), beside(about, check)), sql), ""),
+		e.nameRow(), e.connectionRow(e.field("connection"), e.replan)), "connection", "sql")
+
+	hint := kit.NewHint("Drag an input column onto each marker. A column may go to several. Click a line to remove it.")
+	e.addPage("Mappings", above(m.mapper, beside(hint, kit.NewButton("Map by Name", func() { m.fit(m.markers, nil) }))), "markers")
+}
+
+// markersInSQL returns false until there is a database and one statement.
+func (m *markersPage) markersInSQL() ([]sqldb.Marker, bool) {
+	if database, ok := m.node.Connection.(*sqldb.Database); ok {
+		if statements := database.Split(string(m.settings.SQL)); len(statements) == 1 {
+			return statements[0].MarkerList(), true
+		}
+	}
+	return nil, false
+}
+
+// columnAt returns the column that is mapped to the marker in a position, or "".
+func (m *markersPage) columnAt(position int) spec.InputColumn {
+	if position < 0 || position >= len(m.settings.Markers) {
+		return ""
+	}
+	return m.settings.Markers[position]
+}
+
+func (m *markersPage) assign(marker, input string) {
+	columns := make([]spec.InputColumn, len(m.markers))
+	for i := range columns {
+		if columns[i] = m.columnAt(i); m.markers[i].String() == marker {
+			columns[i] = spec.InputColumn(input)
+		}
+	}
+	m.settings.Markers = columns
+	m.replan()
+}
+
+// fit maps a list of markers. Each keeps the column of its like among the former ones, or else takes the one of its name.
+func (m *markersPage) fit(markers, former []sqldb.Marker) {
+	columns := make([]spec.InputColumn, len(markers))
+	for i, marker := range markers {
+		like := slices.Index(former, marker)
+		if like < 0 && marker.Name != "" {
+			like = slices.IndexFunc(former, func(other sqldb.Marker) bool { return other.Name == marker.Name })
+		}
+		columns[i] = m.columnAt(like)
+		if found := m.node.Input.Find(marker.Name); columns[i] == "" && found >= 0 {
+			columns[i] = spec.InputColumn(m.node.Input[found].Name)
+		}
+	}
+	m.markers, m.settings.Markers = markers, columns
+	m.replan()
+}
+
+func (m *markersPage) refresh() {
+	if markers, known := m.markersInSQL(); known && m.node.Input != nil && !slices.Equal(markers, m.markers) {
+		former := m.markers
+		if former == nil {
+			// The connection was not ready as the editor opened, so any columns listed were meant for this SQL.
+			former = markers
+		}
+		m.fit(markers, former)
+		return
+	}
+	state := mapper.State{Left: m.inputList(), Right: mapper.List{Title: "Markers", Empty: "Write SQL with ? on the Statement page."}}
+	for i, marker := range m.markers {
+		state.Right.Columns = append(state.Right.Columns, mapper.Column{Name: marker.String()})
+		if input := m.columnAt(i); input != "" {
+			state.Links = append(state.Links, mapper.Link{Left: spelt(m.node.Input, input), Right: marker.String()})
+		}
+	}
+	m.mapper.SetState(state)
+}
