@@ -3,6 +3,8 @@ package editor
 import (
 	"slices"
 
+	"fyne.io/fyne/v2"
+
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/spec"
 	"sluice/ui/editor/mapper"
@@ -30,6 +32,7 @@ func (e *componentEditor) addCommandPages(s *sqldb.CommandSettings) {
 		s.SQL = spec.SQL(text)
 		e.dialog.SetMessage(kit.Info, "")
 	})
+	sql.Wrapping = fyne.TextWrapWord
 	sql.SetPlaceHolder("UPDATE Books SET Price = ? WHERE BookID = ?")
 	checked := spec.SQL("")
 	check := kit.NewButton("Check SQL", func() {

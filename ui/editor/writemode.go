@@ -34,8 +34,9 @@ func (e *componentEditor) addModePage(s *sqldb.DestinationSettings, mappings *ma
 			}))
 		}
 	})
-	keys := labelled("Key columns", kit.Dock(kit.Top, kit.VBox(0, hint), container.NewVScroll(boxes)), "")
-	e.addPage("Mode and Keys", above(keys, radioRow(e.field("mode"), e.changed), fieldRow(e.field("duplicates"), e.changed)), "mode", "keys", "duplicates")
+	keys := labelled("Key columns", kit.Dock(kit.Bottom, kit.VBox(gap, kit.VBox(0), hint), container.NewVScroll(boxes)), "")
+	duplicates := kit.VBox(gap, kit.VBox(0), fieldRow(e.field("duplicates"), e.changed))
+	e.addPage("Mode and Keys", kit.Dock(kit.Bottom, duplicates, above(keys, radioRow(e.field("mode"), e.changed))), "mode", "keys", "duplicates")
 }
 
 // keyCandidates lists the mapped columns, and any key that is no longer among them, so that it can be unticked.
