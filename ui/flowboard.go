@@ -95,7 +95,7 @@ func (b flowBoard) card(node *flow.Node, problems []spec.Problem, run *control.R
 		for _, component := range task.Components {
 			if component.Name == node.Name {
 				card.Status = statuses[component.State]
-				if card.Category == diagram.CategoryDestination && task.Status == flow.Done && len(component.Counts) > 0 {
+				if node.Plan.Use.Access >= flow.Write && task.Status == flow.Done && len(component.Counts) > 0 {
 					card.Subtitle = component.Counts.String()
 				}
 			}

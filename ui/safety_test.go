@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"sluice/ui/editor/mapper"
+
 	"fyne.io/fyne/v2"
 )
 
@@ -107,5 +109,20 @@ func TestAnArrowWithAMissingEndCanBeRemoved(t *testing.T) {
 	d.Expect("Problems (1)")
 	d.RightClickAt(fyne.NewPos(260, 140))
 	d.Click("Remove Arrows with a Missing End")
+	d.Expect("Problems (0)")
+}
+
+func TestABrokenMappingShowsUntilItIsRemoved(t *testing.T) {
+	d := newDriver(t)
+	d.openSample("customer-country")
+	d.edit("Customers")
+	d.Click("Columns")
+	d.Click("CustomerAddress")
+	d.Click("OK")
+	d.edit("Customer")
+	d.Click("Mappings")
+	d.Expect("missing", `no column "CustomerAddress"`)
+	d.RightClickAt(d.must(d.mapper().RowPosition(mapper.Left, "CustomerAddress")))
+	d.Click("OK")
 	d.Expect("Problems (0)")
 }

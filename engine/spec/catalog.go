@@ -26,6 +26,8 @@ type Traits struct {
 	Computed bool `json:"computed,omitempty"`
 	// Untyped columns store values of any type as they come.
 	Untyped bool `json:"untyped,omitempty"`
+	// Numbered columns store a new number in place of NULL.
+	Numbered bool `json:"numbered,omitempty"`
 	// Key columns make up the primary key.
 	Key bool `json:"key,omitempty"`
 }

@@ -60,19 +60,24 @@ func (m *mappingsPage) byName() (links []mapper.Link) {
 	return links
 }
 
-// links returns the mappings whose two ends exist.
+// links returns the mappings, those with a missing end too.
 func (m *mappingsPage) links() (links []mapper.Link) {
 	if len(*m.mappings) == 0 && !m.emptied {
 		return m.byName()
 	}
 	_, targets := m.targets()
 	for _, mapping := range *m.mappings {
-		left, right := m.node.Input.Find(string(mapping.Input)), targets.Find(cmp.Or(mapping.Target, string(mapping.Input)))
-		if left >= 0 && right >= 0 {
-			links = append(links, mapper.Link{Left: m.node.Input[left].Name, Right: targets[right].Name})
-		}
+		links = append(links, mapper.Link{Left: spelt(m.node.Input, mapping.Input), Right: spelt(targets, cmp.Or(mapping.Target, string(mapping.Input)))})
 	}
 	return links
+}
+
+// withMissing lists a column that a mapping names and the list lacks, so that its line can be seen and removed.
+func withMissing(list mapper.List, name string) mapper.List {
+	if list.Columns != nil && !slices.ContainsFunc(list.Columns, func(c mapper.Column) bool { return c.Name == name }) {
+		list.Columns = append(list.Columns, mapper.Column{Name: name, Type: "missing"})
+	}
+	return list
 }
 
 // set makes the links the mappings, in the order of their targets.
@@ -90,7 +95,7 @@ func (m *mappingsPage) refresh() {
 	title, targets := m.targets()
 	if m.stale && targets != nil && m.node.Input != nil {
 		// Mappings that still fit stay, and the other columns are paired by name.
-		links := m.links()
+		links := slices.DeleteFunc(m.links(), func(link mapper.Link) bool { return m.node.Input.Find(link.Left) < 0 || targets.Find(link.Right) < 0 })
 		for _, link := range m.byName() {
 			if !slices.ContainsFunc(links, func(kept mapper.Link) bool { return kept.Right == link.Right }) {
 				links = append(links, link)
@@ -99,5 +104,9 @@ func (m *mappingsPage) refresh() {
 		m.set(links)
 		return
 	}
-	m.mapper.SetState(mapper.State{Left: m.inputList(), Right: mapperList(title, targets, "Choose where to write on the Connection page."), Links: m.links()})
+	state := mapper.State{Left: m.inputList(), Right: mapperList(title, targets, "Choose where to write on the Connection page."), Links: m.links()}
+	for _, link := range state.Links {
+		state.Left, state.Right = withMissing(state.Left, link.Left), withMissing(state.Right, link.Right)
+	}
+	m.mapper.SetState(state)
 }

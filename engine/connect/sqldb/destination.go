@@ -65,6 +65,8 @@ type destination struct {
 	inputs  []int
 	// keys are positions in columns.
 	keys []int
+	// numberedKeys are those of an upsert that the table would fill in if NULL, so that no later run could find the row.
+	numberedKeys []int
 	// unique is the key that may arrive only once, or nil.
 	unique *uniqueKey
 }
@@ -170,7 +172,9 @@ func (d *destination) planKeys(p *flow.Planner, shape spec.Shape) {
 		if written < 0 {
 			p.Mismatchf("keys", "nothing is mapped to the key column %s; map an input column to it, or choose other key columns", name)
 		} else if !slices.Contains(d.keys, written) {
-			d.keys = append(d.keys, written)
+			if d.keys = append(d.keys, written); s.Mode == Upsert && shape.Traits[position].Numbered {
+				d.numberedKeys = append(d.numberedKeys, written)
+			}
 			d.unique.columns = append(d.unique.columns, d.inputs[written])
 			d.unique.rules = append(d.unique.rules, key.Rule{Type: d.columns[written].Type, NullEqual: true})
 		}

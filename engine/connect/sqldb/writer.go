@@ -89,6 +89,14 @@ func (w *writeWorker) Process(in *column.Batch, out *flow.Outlet) error {
 	for i, input := range w.inputs {
 		w.vectors[i] = w.converters[i].Convert(in.Vectors[input], &out.Faults)
 	}
+	for _, position := range w.numberedKeys {
+		for row, null := range in.Vectors[w.inputs[position]].Nulls {
+			if null {
+				out.Faults.Add(row, w.columns[position].Name, column.BadValue,
+					"the key is NULL, so the table would number the row and every run would add it again; give it a key, or upsert on other key columns")
+			}
+		}
+	}
 	w.chunk.Encode(w.vectors, &out.Faults)
 	w.faulty = out.Faults.Rows(w.faulty[:0])
 	w.good = column.Except(w.good[:0], in.Len(), w.faulty)

@@ -45,9 +45,8 @@ func (c *conn) tableColumns(ctx context.Context, table string) ([]tableColumn, e
 	// A lone INTEGER primary key is the row's number, which SQLite supplies.
 	found, err := c.all(ctx, `
 		WITH info AS (SELECT * FROM pragma_table_xinfo(?) WHERE hidden != 1)
-		SELECT name, type, hidden > 1, pk > 0,
-		       "notnull" AND dflt_value IS NULL AND hidden = 0
-		         AND NOT (pk > 0 AND upper(type) = 'INTEGER' AND (SELECT max(pk) FROM info) = 1)
+		SELECT name, type, hidden > 1, pk > 0, "notnull" AND dflt_value IS NULL AND hidden = 0,
+		       pk > 0 AND upper(type) = 'INTEGER' AND (SELECT max(pk) FROM info) = 1
 		FROM info ORDER BY cid`, driver.NamedValue{Ordinal: 1, Value: table})
 	if err == nil && len(found) == 0 {
 		tables, _ := c.Tables(ctx)
@@ -56,7 +55,7 @@ func (c *conn) tableColumns(ctx context.Context, table string) ([]tableColumn, e
 	var columns []tableColumn
 	for _, row := range found {
 		is := func(i int) bool { return row[i] == int64(1) }
-		columns = append(columns, tableColumn{row[0].(string), row[1].(string), spec.Traits{Computed: is(2), Key: is(3), Required: is(4)}})
+		columns = append(columns, tableColumn{row[0].(string), row[1].(string), spec.Traits{Computed: is(2), Key: is(3), Required: is(4) && !is(5), Numbered: is(5)}})
 	}
 	return columns, err
 }
