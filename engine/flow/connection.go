@@ -76,6 +76,12 @@ type KeyedDataset interface {
 	Fetcher(ctx context.Context, env *Env, columns column.Schema, keys []int) (f Fetcher, declined string, err error)
 }
 
+// TableDataset is a dataset that a destination may add rows to.
+type TableDataset interface {
+	// MainTable names the table that the rows come from, or is empty if that cannot be told.
+	MainTable() string
+}
+
 // Fetcher reads the rows that may match some keys.
 type Fetcher interface {
 	// MaxKeys is the most keys that one Fetch takes.

@@ -124,9 +124,9 @@ func planLookup(p *flow.Planner, s *Settings) flow.Plan {
 	l.planReturns(p, reference)
 	result.Summary = l.dataset.Label() + " · " + map[string]string{Auto: "auto", Full: "full", Partial: "partial", None: "no"}[s.Cache] + " cache"
 	result.Outputs[matchOutput] = p.Changed(l.matched, l.places)
-	if s.Table != "" && len(l.rules) > 0 && len(l.rules) == len(s.Keys) {
+	if tabled, ok := l.dataset.(flow.TableDataset); ok && len(l.rules) > 0 && len(l.rules) == len(s.Keys) {
 		misses := &result.Outputs[noMatchOutput]
-		misses.Absences = append(misses.Absences, flow.Absence{Place: l.dataset.Place(), Table: s.Table, Columns: l.inputKeys, Rules: l.rules})
+		misses.Absences = append(misses.Absences, flow.Absence{Place: l.dataset.Place(), Table: tabled.MainTable(), Columns: l.inputKeys, Rules: l.rules})
 	}
 	result.Use = flow.Use{Place: l.dataset.Place(), Access: flow.Preload}
 	if l.fetchesKeys() {

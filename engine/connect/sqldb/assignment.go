@@ -23,23 +23,19 @@ func splitAssignments(sql string) (string, []assignment) {
 	var query strings.Builder
 	var found []assignment
 	var next assignment
-	depth, copied := 0, 0
+	copied := 0
 	for i, token := range tokens {
 		switch {
-		case token.Is("("):
-			depth++
-		case token.Is(")"):
-			depth--
 		case token.Is("?"):
 			startsItem := i == 1 || tokens[i-1].Is(",")
-			if depth == 0 && startsItem && i+1 < len(tokens) && tokens[i+1].Is("=") {
+			if token.Depth == 0 && startsItem && i+1 < len(tokens) && tokens[i+1].Is("=") {
 				query.WriteString(sql[copied:token.Offset])
 				found, copied = append(found, next), tokens[i+1].End()
 			}
 			next.marker++
-		case depth == 0 && token.Is(","):
+		case token.Depth == 0 && token.Is(","):
 			next.column++
-		case depth == 0 && slices.ContainsFunc([]string{"from", "where", "group", "order", "union"}, token.Is) && !tokens[i-1].Is("distinct"):
+		case token.Depth == 0 && slices.ContainsFunc([]string{"from", "where", "group", "order", "union"}, token.Is) && !tokens[i-1].Is("distinct"):
 			return query.String() + sql[copied:], found
 		}
 	}

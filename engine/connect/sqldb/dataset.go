@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
@@ -20,6 +22,21 @@ type dataset struct {
 func (d *dataset) Label() string { return cmp.Or(d.relation.Table, "the query") }
 
 func (d *dataset) Place() string { return d.database.Place() }
+
+// MainTable implements flow.TableDataset. For a query it is the name after its outermost FROM.
+func (d *dataset) MainTable() string {
+	tokens := slices.Collect(anyDialect.Tokens(d.relation.Query))
+	for i := 1; i+1 < len(tokens); i++ {
+		if tokens[i].Depth == 0 && tokens[i].Is("from") && !tokens[i-1].Is("distinct") {
+			name := tokens[i+1:]
+			for len(name) > 2 && name[1].Is(".") {
+				name = name[2:]
+			}
+			return strings.Trim(name[0].Text, anyDialect.Quotes)
+		}
+	}
+	return d.relation.Table
+}
 
 func (d *dataset) Key() string {
 	key := fmt.Sprintf("database %q %q %q", d.Place(), d.relation.Table, d.relation.Query)

@@ -20,6 +20,8 @@ type Statement struct {
 type Token struct {
 	Text   string
 	Offset int
+	// Depth is the number of brackets around it, counting one that it is itself.
+	Depth int
 }
 
 // Is reports whether the token is the word or character, in any case.
@@ -37,10 +39,16 @@ type Lexer struct {
 // Tokens yields all but spaces and comments.
 func (l Lexer) Tokens(sql string) iter.Seq[Token] {
 	return func(yield func(Token) bool) {
-		for at := 0; at < len(sql); {
+		for at, depth := 0, 0; at < len(sql); {
 			length, skip := l.next(sql[at:])
-			if !skip && !yield(Token{sql[at : at+length], at}) {
+			if sql[at] == '(' {
+				depth++
+			}
+			if !skip && !yield(Token{sql[at : at+length], at, depth}) {
 				return
+			}
+			if sql[at] == ')' {
+				depth--
 			}
 			at += length
 		}

@@ -49,14 +49,9 @@ func (c *conn) endNested(ctx context.Context, sql string) error {
 
 // changesRows reports whether a statement sets SQLite's count of changes, which others leave as it was.
 func changesRows(tokens []sqldb.Token) bool {
-	depth := 0
 	for i, token := range tokens {
 		switch {
-		case token.Is("("):
-			depth++
-		case token.Is(")"):
-			depth--
-		case depth > 0:
+		case token.Depth > 0:
 		case slices.ContainsFunc([]string{"insert", "update", "delete", "replace"}, token.Is):
 			return true
 		case token.Is("select") || i == 0 && !token.Is("with"):
