@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"fyne.io/fyne/v2/test"
 	"fyne.io/fyne/v2/theme"
 )
 
@@ -21,7 +20,7 @@ func TestEveryIconDrawsSomethingOfItsOwn(t *testing.T) {
 	for _, file := range files {
 		name := strings.TrimSuffix(file.Name(), ".svg")
 		pixels := IconImage(name, color.Black, 36).Pix
-		if !HasIcon(name) || slices.Max(pixels) < 0xff {
+		if !hasIcon(name) || slices.Max(pixels) < 0xff {
 			t.Errorf("%s is missing or blank", name)
 		}
 		if twin, ok := seen[string(pixels)]; ok {
@@ -29,7 +28,7 @@ func TestEveryIconDrawsSomethingOfItsOwn(t *testing.T) {
 		}
 		seen[string(pixels)] = name
 	}
-	if HasIcon("absent") || seen[string(IconImage("absent", color.Black, 36).Pix)] != fallbackIcon {
+	if hasIcon("absent") || seen[string(IconImage("absent", color.Black, 36).Pix)] != fallbackIcon {
 		t.Error("an unknown name does not give the fallback")
 	}
 }
@@ -41,20 +40,14 @@ func TestOnlyAForcedThemeIgnoresTheVariant(t *testing.T) {
 	}
 }
 
-func TestAnIconResourceFollowsTheTheme(t *testing.T) {
-	settings := test.NewTempApp(t).Settings()
-	icon := Icon("lookup", ColorTransform)
-	settings.SetTheme(NewForcedTheme(theme.VariantLight))
-	name, content := icon.Name(), icon.Content()
-	settings.SetTheme(NewForcedTheme(theme.VariantDark))
-	if icon.Name() == name || bytes.Equal(icon.Content(), content) {
-		t.Errorf("%s did not change", name)
-	}
-}
-
 func TestAppIconIsASquarePNG(t *testing.T) {
 	config, err := png.DecodeConfig(bytes.NewReader(AppIcon().Content()))
 	if err != nil || config.Width != 512 || config.Height != 512 {
 		t.Errorf("%+v, %v", config, err)
 	}
+}
+
+func hasIcon(name string) bool {
+	_, err := iconFiles.ReadFile(iconPath(name))
+	return err == nil
 }

@@ -8,7 +8,6 @@ import (
 	"image/color"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/theme"
 	"github.com/fyne-io/oksvg"
 	"github.com/srwiley/rasterx"
 )
@@ -31,17 +30,7 @@ var appIcon []byte
 // AppIcon returns the application's icon.
 func AppIcon() fyne.Resource { return fyne.NewStaticResource("sluice.png", appIcon) }
 
-// HasIcon reports whether there is an icon of that name. Others are drawn as a table.
-func HasIcon(name string) bool {
-	_, err := iconFiles.ReadFile(iconPath(name))
-	return err == nil
-}
-
-// Icon returns an icon for Fyne's own widgets, such as menu items, in a colour of the theme.
-// Fyne does not scale its strokes, so to show an icon at any size use kit.NewIcon.
-func Icon(name string, color fyne.ThemeColorName) fyne.Resource { return iconResource{name, color} }
-
-// IconImage renders an icon into a square of the given number of pixels.
+// IconImage renders an icon into a square of the given number of pixels. An unknown name is drawn as a table.
 func IconImage(name string, ink color.Color, pixels int) *image.RGBA {
 	picture := image.NewRGBA(image.Rect(0, 0, pixels, pixels))
 	icon, err := oksvg.ReadIconStream(bytes.NewReader(iconSource(name, ink)))
@@ -72,16 +61,3 @@ func hex(ink color.Color) string {
 	c := color.NRGBAModel.Convert(ink).(color.NRGBA)
 	return fmt.Sprintf("%02x%02x%02x", c.R, c.G, c.B)
 }
-
-// iconResource looks its colour up each time, so that it follows a change of theme.
-type iconResource struct {
-	name  string
-	color fyne.ThemeColorName
-}
-
-// Name includes the colour because Fyne caches pictures by name.
-func (r iconResource) Name() string {
-	return "sluice-" + r.name + "-" + hex(theme.Color(r.color)) + ".svg"
-}
-
-func (r iconResource) Content() []byte { return iconSource(r.name, theme.Color(r.color)) }

@@ -66,9 +66,9 @@ func (t *dataTab) refresh() (title, note string) {
 	}
 	t.show(taken.Viewed, "No rows took this arrow.")
 	if kept := int64(taken.Viewed.Rows.Len()); kept < taken.Rows {
-		return title, fmt.Sprintf("first %s of %s", humanize.Comma(kept), rowCount(taken.Rows))
+		return title, fmt.Sprintf("first %s of %s", humanize.Comma(kept), flow.RowCount(taken.Rows))
 	}
-	return title, rowCount(taken.Rows)
+	return title, flow.RowCount(taken.Rows)
 }
 
 // listViewers shows the list to choose from, while there is a choice.
@@ -84,7 +84,7 @@ func (t *dataTab) listViewers(chosen int, run *control.Report) {
 	for i, edge := range t.viewers {
 		row := kit.NewRow("viewer", viewerName(edge), "to "+edge.To)
 		if taken := pathReport(run, t.designer.shown.Task, edge.Key()); taken != nil {
-			row.Subtitle = rowCount(taken.Rows) + " " + row.Subtitle
+			row.Subtitle = flow.RowCount(taken.Rows) + " " + row.Subtitle
 		}
 		row.Selected, row.OnTapped = i == chosen, func() { t.designer.panel.view(edge.Key()) }
 		rows = append(rows, row)

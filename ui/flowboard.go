@@ -7,7 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"sluice/engine"
 	"sluice/engine/control"
@@ -113,13 +112,9 @@ func (b flowBoard) arrow(path project.Path, from *flow.Node, run *control.Report
 	if taken := pathReport(run, b.shown.Task, edge.Key()); taken != nil && port.Label != "" {
 		edge.Label += "  " + humanize.Comma(taken.Rows)
 	} else if taken != nil {
-		edge.Label = rowCount(taken.Rows)
+		edge.Label = flow.RowCount(taken.Rows)
 	}
 	return edge
-}
-
-func rowCount(rows int64) string {
-	return humanize.Comma(rows) + " " + english.PluralWord(int(min(rows, 2)), "row", "")
 }
 
 // pathReport returns what a run has to say about an arrow, or nil.

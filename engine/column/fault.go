@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -78,4 +79,14 @@ func (v *Vector) Describe(row int) string {
 		return Quote(v.AppendText(nil, row))
 	}
 	return v.String(row)
+}
+
+// DescribeAt returns some columns of a row for a message, as in `id = 7, name = "oak"`.
+// names has a name for each of the positions.
+func (b *Batch) DescribeAt(row int, positions []int, names []string) string {
+	parts := make([]string, len(positions))
+	for i, position := range positions {
+		parts[i] = names[i] + " = " + b.Vectors[position].Describe(row)
+	}
+	return strings.Join(parts, ", ")
 }

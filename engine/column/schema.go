@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"sluice/project"
 )
 
 // Column is a name and a type.
@@ -27,6 +29,17 @@ func (s Schema) Names() []string {
 
 // Find returns the position of the column that name stands for, or -1. See FindName.
 func (s Schema) Find(name string) int { return FindName(s.Names(), name) }
+
+// Locate returns the position of each column among names, which are those of what label names.
+func (s Schema) Locate(names []string, label string) ([]int, error) {
+	positions := make([]int, len(s))
+	for i, c := range s {
+		if positions[i] = FindName(names, c.Name); positions[i] < 0 {
+			return nil, fmt.Errorf("%s has no column %q%s", label, c.Name, project.Suggest(c.Name, names))
+		}
+	}
+	return positions, nil
+}
 
 // AsText returns the same columns, all typed as text.
 func (s Schema) AsText() Schema {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"sluice/engine/flow"
 	"sluice/engine/scope"
@@ -63,7 +62,7 @@ func (r *Report) Summary() string {
 		elapsed = fmt.Sprintf("%.0f ms", max(r.Seconds*1000, 1))
 	}
 	rows := r.RowsRead()
-	pace := " · " + humanize.Comma(rows) + " " + english.PluralWord(int(min(rows, 2)), "row", "") + " read"
+	pace := " · " + flow.RowCount(rows) + " read"
 	// A rate says nothing about a handful of rows.
 	const enoughForRate = 100_000
 	if rows >= enoughForRate {

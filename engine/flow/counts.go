@@ -36,3 +36,6 @@ const (
 )
 
 var singular = strings.NewReplacer("rows", "row", "queries", "query", "errors", "error", "times", "time", "statements", "statement")
+
+// RowCount returns a number of rows for people, as in "1 row" and "5,000 rows".
+func RowCount(rows int64) string { return Counts{{"rows", rows}}.String() }

@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/key"
@@ -50,15 +49,11 @@ func (l *plan) describeAnswer(answer []byte) string {
 	}
 	returned := column.NewBatch(l.returned())
 	key.ReadRecord(answer[1:], returned.Vectors)
-	return describeRow(l.returned().Names(), returned.Vectors, 0)
-}
-
-func describeRow(names []string, vectors []*column.Vector, row int) string {
-	parts := make([]string, len(names))
-	for i, name := range names {
-		parts[i] = name + " = " + vectors[i].Describe(row)
+	every := make([]int, len(returned.Vectors))
+	for i := range every {
+		every[i] = i
 	}
-	return strings.Join(parts, ", ")
+	return returned.DescribeAt(0, every, l.returned().Names())
 }
 
 // loader puts batches of reference rows into an index.

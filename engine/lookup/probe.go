@@ -80,7 +80,7 @@ func (p *prober) notFound(answer []byte, in *column.Batch, row int, faults *colu
 	if missed && l.settings.NoMatch == flow.Ignore {
 		return
 	}
-	code, message := l.explain(answer, missed, l.describeKey(in, row))
+	code, message := l.explain(answer, missed, in.DescribeAt(row, l.inputKeys, l.read.Names()))
 	faults.Add(row, l.input[l.inputKeys[0]].Name, code, message)
 }
 
@@ -97,14 +97,6 @@ func (l *plan) explain(answer []byte, missed bool, key string) (column.Code, str
 	both := disagreeing(answer)
 	return column.Ambiguous, fmt.Sprintf("%s has several rows with %s, and they disagree (%s, but also %s); add a key column, or use a query that keeps one",
 		label, key, l.describeAnswer(both[0]), l.describeAnswer(both[1]))
-}
-
-func (l *plan) describeKey(in *column.Batch, row int) string {
-	vectors := make([]*column.Vector, len(l.inputKeys))
-	for i, position := range l.inputKeys {
-		vectors[i] = in.Vectors[position]
-	}
-	return describeRow(l.read[:len(vectors)].Names(), vectors, row)
 }
 
 // action lets the noMatch setting decide about misses, and onError about the rest.

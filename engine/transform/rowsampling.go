@@ -6,9 +6,6 @@ import (
 	"context"
 	"math/rand/v2"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
@@ -33,7 +30,7 @@ var RowSampling = flow.Define(flow.Kind{
 
 func planRowSampling(p *flow.Planner, s *RowSamplingSettings) flow.Plan {
 	return flow.Plan{
-		Summary:    "up to " + humanize.Comma(s.Rows.Int()) + " " + english.PluralWord(int(min(s.Rows.Int(), 2)), "row", ""),
+		Summary:    "up to " + flow.RowCount(s.Rows.Int()),
 		Outputs:    []flow.Output{p.Unchanged(), p.Unchanged()},
 		WholeInput: true,
 		OpenStep: func(_ context.Context, env *flow.Env) (flow.Step, error) {

@@ -42,9 +42,6 @@ type badge struct {
 	meaning string
 }
 
-// CategoryColor returns the colour of a category's icons, for use elsewhere in the window.
-func CategoryColor(category diagram.Category) fyne.ThemeColorName { return categoryColors[category] }
-
 const pillPadding, eyeSize, eyeGap = 11, 14, 5
 
 func pillWidth(e diagram.Edge) float32 {

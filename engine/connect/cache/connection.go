@@ -18,7 +18,6 @@ import (
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/engine/spill"
-	"sluice/project"
 	"sluice/project/atomicfile"
 )
 
@@ -157,13 +156,9 @@ func (c *Cache) Read(_ context.Context, env *flow.Env, columns column.Schema) (f
 		return nil, err
 	}
 	s.columns, s.origins = columns, env.NewOrigins(c.Label()+" row")
-	for _, wanted := range columns {
-		position := s.shape.Columns.Find(wanted.Name)
-		if position < 0 {
-			s.Close()
-			return nil, fmt.Errorf("%s has no column %q%s", c.Label(), wanted.Name, project.Suggest(wanted.Name, s.shape.Columns.Names()))
-		}
-		s.positions = append(s.positions, position)
+	if s.positions, err = columns.Locate(s.shape.Columns.Names(), c.Label()); err != nil {
+		s.Close()
+		return nil, err
 	}
 	return s, nil
 }

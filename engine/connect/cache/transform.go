@@ -149,12 +149,8 @@ func (w *fillWorker) admit(in *column.Batch, row int, faults *column.Faults) err
 		return w.seen.Put(w.keys, row, w.entry)
 	}
 	if first := w.seen.Value(found); !bytes.Equal(first[originSize:], w.entry[originSize:]) {
-		var parts []string
-		for i, position := range w.positions {
-			parts = append(parts, w.shape.Index[i]+" = "+in.Vectors[position].Describe(row))
-		}
 		faults.Add(row, "", column.Ambiguous, fmt.Sprintf("%s also has %s, with other values; add an index column, or choose to keep the first",
-			w.env.Place(column.Origin(binary.LittleEndian.Uint64(first))), strings.Join(parts, ", ")))
+			w.env.Place(column.Origin(binary.LittleEndian.Uint64(first))), in.DescribeAt(row, w.positions, w.shape.Index)))
 	}
 	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
-	"sluice/project"
 )
 
 // SourceSettings configures an Excel source.
@@ -61,13 +60,12 @@ func (d *dataset) Read(_ context.Context, env *flow.Env, columns column.Schema) 
 		return nil, err
 	}
 	s := &source{table: t, env: env, columns: columns, format: d.textFormat(), wantsAll: len(d.request.Expected) == 0}
-	for _, c := range columns {
-		i := column.FindName(t.names, c.Name)
-		if i < 0 {
-			t.Close()
-			return nil, fmt.Errorf("%s has no column %q%s", d.Label(), c.Name, project.Suggest(c.Name, t.names))
-		}
-		s.positions = append(s.positions, t.left+i)
+	if s.positions, err = columns.Locate(t.names, d.Label()); err != nil {
+		t.Close()
+		return nil, err
+	}
+	for i := range s.positions {
+		s.positions[i] += t.left
 	}
 	s.origins = env.NewOrigins(d.Summary() + " " + t.area.sheet.name + " row")
 	if sheets := len(t.archive.sheets); d.request.Table == "" && sheets > 1 {

@@ -9,7 +9,6 @@ import (
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
-	"sluice/project"
 )
 
 const (
@@ -36,13 +35,9 @@ func (f *File) openColumns(columns column.Schema, blockSize int) (*source, error
 		return nil, err
 	}
 	s := &source{table: t, columns: columns, blockSize: blockSize}
-	for _, c := range columns {
-		field := column.FindName(t.names, c.Name)
-		if field < 0 {
-			t.Close()
-			return nil, fmt.Errorf("%s has no column %q%s", f.Label(), c.Name, project.Suggest(c.Name, t.names))
-		}
-		s.fields = append(s.fields, field)
+	if s.fields, err = columns.Locate(t.names, f.Label()); err != nil {
+		t.Close()
+		return nil, err
 	}
 	return s, nil
 }

@@ -10,7 +10,6 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
-	"sluice/project"
 )
 
 // dataset is the rows of a table or query.
@@ -65,12 +64,9 @@ func (d *dataset) Read(ctx context.Context, env *flow.Env, columns column.Schema
 	}
 	c := newCursor(rows, columns, env.BatchRows(), env.NewOrigins(d.Label()+" row"))
 	if d.relation.Query != "" {
-		names := ResultNames(rows.Columns())
-		for i, wanted := range columns {
-			if c.fields[i] = column.FindName(names, wanted.Name); c.fields[i] < 0 {
-				c.Close()
-				return nil, fmt.Errorf("the query has no column %q%s", wanted.Name, project.Suggest(wanted.Name, names))
-			}
+		if c.fields, err = columns.Locate(ResultNames(rows.Columns()), d.Label()); err != nil {
+			c.Close()
+			return nil, err
 		}
 	}
 	return c, nil

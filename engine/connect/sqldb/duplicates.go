@@ -3,7 +3,6 @@ package sqldb
 import (
 	"encoding/binary"
 	"fmt"
-	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
@@ -19,11 +18,11 @@ type uniqueKey struct {
 }
 
 func (u *uniqueKey) describe(in *column.Batch, row int) string {
-	parts := make([]string, len(u.columns))
-	for i, position := range u.columns {
-		parts[i] = u.input[position].Name + " = " + in.Vectors[position].Describe(row)
+	var names []string
+	for _, position := range u.columns {
+		names = append(names, u.input[position].Name)
 	}
-	return strings.Join(parts, ", ")
+	return in.DescribeAt(row, u.columns, names)
 }
 
 // sieve lets one row of each key through. It chooses by the keys alone, so the
