@@ -16,7 +16,6 @@ import (
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/project"
-	"sluice/project/atomicfile"
 )
 
 // Settings configures an Excel connection.
@@ -43,8 +42,8 @@ type Workbook struct {
 // Summary implements flow.Connection.
 func (w *Workbook) Summary() string { return filepath.Base(w.path) }
 
-// Place identifies the file.
-func (w *Workbook) Place() string { return atomicfile.Resolve(w.path) }
+// Place identifies the file, without I/O.
+func (w *Workbook) Place() string { return filepath.Clean(w.path) }
 
 // Test implements flow.Connection.
 func (w *Workbook) Test(ctx context.Context) (string, error) {

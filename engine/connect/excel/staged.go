@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"sluice/engine/spec"
+
 	"github.com/xuri/excelize/v2"
 
 	"sluice/engine/scope"
@@ -31,7 +33,7 @@ type stagedBook struct {
 
 // stage returns the scope's one stagedBook for the workbook.
 func (w *Workbook) stage(in *scope.Scope) (*stagedBook, error) {
-	staged, err := in.Share(w.Place(), func() (scope.File, error) {
+	staged, err := in.Share(spec.Physical(w.Place()), func() (scope.File, error) {
 		file, err := atomicfile.Create(w.path)
 		if err != nil {
 			return nil, err
