@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -125,4 +126,64 @@ func TestABrokenMappingShowsUntilItIsRemoved(t *testing.T) {
 	d.RightClickAt(d.must(d.mapper().RowPosition(mapper.Left, "CustomerAddress")))
 	d.Click("OK")
 	d.Expect("Problems (0)")
+}
+
+// openTwoPackages opens a project whose packages share a connection that takes its path from a variable of each.
+func (d *driver) openTwoPackages() {
+	d.t.Helper()
+	const pkg = `{"name": "%s", "variables": [{"name": "src", "default": "in.csv"}], "tasks": [{"name": "T", "kind": "data-flow",
+		"components": [{"name": "S", "kind": "flat-file-source", "settings": {"connection": "Input"}}]}]}`
+	text := fmt.Sprintf(`{"format": 1, "name": "Two", "connections": [{"name": "Input", "kind": "flat-file", "settings": {"path": "${src}"}}],
+		"packages": [`+pkg+`, `+pkg+`]}`, "A", "B")
+	for name, content := range map[string]string{"two.sluice.json": text, "in.csv": "id,name\n1,oak\n"} {
+		if err := os.WriteFile(filepath.Join(d.folder, name), []byte(content), 0o600); err != nil {
+			d.t.Fatal(err)
+		}
+	}
+	d.Menu("File", "Open…")
+	d.DoubleClick("two.sluice.json")
+}
+
+func TestAVariableInASharedConnectionSurvivesRenamingAndSaveAs(t *testing.T) {
+	d := newDriver(t)
+	d.openTwoPackages()
+	d.Click("Parameters")
+	d.DoubleClick("src")
+	d.Replace("source\n")
+	d.Menu("File", "Save As…")
+	d.Replace(filepath.Join(t.TempDir(), "moved.sluice.json") + "\n")
+	d.Click("Check")
+	d.Expect("Problems (0)", "source")
+	d.Click("Start")
+	d.Expect("1 row read")
+}
+
+func TestProblemsNameTheirPackageAmongSeveral(t *testing.T) {
+	d := newDriver(t)
+	d.openTwoPackages()
+	d.RightClick("Input")
+	d.Click("Delete")
+	d.Click("Check")
+	d.Expect("A › T › S", "B › T › S")
+}
+
+func TestDroppingATaskWithNoPackageMakesOne(t *testing.T) {
+	d := newDriver(t)
+	d.Click("Project")
+	d.RightClick("Package")
+	d.Click("Delete")
+	d.Click("Toolbox")
+	d.drop("execute-sql", 700, 250, "Mine")
+	d.Expect("Mine", "Package: Package")
+}
+
+func TestQuittingUnderADialogAsksOnce(t *testing.T) {
+	d := newDriver(t)
+	d.openSample("customer-country")
+	d.edit("Customers")
+	d.designer.quit()
+	d.designer.quit()
+	d.Expect("Quit with a dialog open?")
+	d.Click("Cancel")
+	d.Expect("Flat File Source: Customers")
 }
