@@ -53,6 +53,9 @@ type Request struct {
 	Expected []string
 	// Complete is set if Expected is all the columns in order, which names them in a file that has no header.
 	Complete bool
+	// Declared, if set, is the type that each expected column will be read as. The stored
+	// types then matter only as far as they can be converted to these.
+	Declared []column.Type
 	// Writing is set if rows are to be added there, so that those it holds now do not matter.
 	Writing bool
 }

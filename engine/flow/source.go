@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/dustin/go-humanize/english"
 
@@ -20,11 +21,15 @@ type SourceColumn struct {
 // PlanSource plans any component that reads a dataset. With no columns chosen it yields them all.
 func PlanSource(p *Planner, selection Selection, chosen []SourceColumn) Plan {
 	plan := Plan{Outputs: make([]Output, 1)}
-	var names []string
+	request := Request{Selection: selection, Complete: true}
+	// An editor shows the stored types even where each column has its own.
+	declared := spec.IsLive(p.context.Catalog) && !slices.ContainsFunc(chosen, func(c SourceColumn) bool { return c.Type == "" })
 	for _, c := range chosen {
-		names = append(names, c.Name)
+		if request.Expected = append(request.Expected, c.Name); declared {
+			request.Declared = append(request.Declared, c.Type.Type())
+		}
 	}
-	dataset := p.Dataset(Request{Selection: selection, Expected: names, Complete: true})
+	dataset := p.Dataset(request)
 	if dataset == nil {
 		return plan
 	}

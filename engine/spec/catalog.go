@@ -95,6 +95,12 @@ type liveCatalog struct {
 	placeOf func(Served) string
 }
 
+// IsLive reports whether the catalog looks things up at once for one plan, rather than keeping them for editors.
+func IsLive(catalog Catalog) bool {
+	_, live := catalog.(liveCatalog)
+	return live
+}
+
 // Physical returns the one name of a place that links may give several. It touches the disk.
 func Physical(place string) string {
 	if filepath.IsAbs(place) {
@@ -106,7 +112,7 @@ func Physical(place string) string {
 // PlaceIn returns the place as planning compares it. Links are followed only
 // under a live catalog, since even that may reach out to a network drive.
 func PlaceIn(catalog Catalog, place string) string {
-	if _, live := catalog.(liveCatalog); live {
+	if IsLive(catalog) {
 		return Physical(place)
 	}
 	return place

@@ -93,7 +93,7 @@ func (d *dataset) Label() string { return strings.TrimSpace(d.Summary() + " " + 
 
 // Key implements spec.Subject.
 func (d *dataset) Key() string {
-	return fmt.Sprintf("workbook %s %q %q %t", project.Compact(d.settings), d.request.Table, d.request.Expected, d.request.Complete)
+	return fmt.Sprintf("workbook %s %q %q %t %v", project.Compact(d.settings), d.request.Table, d.request.Expected, d.request.Complete, d.request.Declared)
 }
 
 // RawColumns implements flow.Dataset.

@@ -3,14 +3,15 @@ package excel
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	"sluice/engine/column"
 	"sluice/engine/scope"
 	"sluice/engine/spec"
 )
 
-// Describe implements spec.Subject. It looks at every row, because a type
-// guessed from the first few would fail on the odd cell further down.
+// Describe implements spec.Subject. Unless the types are declared it looks at every
+// row, because a type guessed from the first few would fail on the odd cell further down.
 func (d *dataset) Describe(ctx context.Context) (spec.Shape, error) {
 	t, err := d.open(scope.From(ctx))
 	if err != nil {
@@ -18,6 +19,7 @@ func (d *dataset) Describe(ctx context.Context) (spec.Shape, error) {
 	}
 	defer t.Close()
 	tallies := make([]tally, len(t.names))
+	undecided := d.declared(t.names)
 	for r := new(row); ; {
 		if err := ctx.Err(); err != nil {
 			return spec.Shape{}, err
@@ -32,12 +34,33 @@ func (d *dataset) Describe(ctx context.Context) (spec.Shape, error) {
 				tallies[i].add(c.kind, r.text(c))
 			}
 		}
+		if undecided != nil {
+			if undecided = slices.DeleteFunc(undecided, func(c declaration) bool { return tallies[c.position].suits(c.as) }); len(undecided) == 0 {
+				break
+			}
+		}
 	}
 	columns := make(column.Schema, len(t.names))
 	for i, name := range t.names {
 		columns[i] = column.Column{Name: name, Type: tallies[i].fittingType(), Guess: column.GuessFrom(tallies[i].kinds != 0)}
 	}
 	return spec.Shape{Columns: columns}, nil
+}
+
+// declaration is the type that a column of the table will be read as.
+type declaration struct {
+	position int
+	as       column.Type
+}
+
+// declared returns nil if any column's type is left to its cells.
+func (d *dataset) declared(names []string) (declarations []declaration) {
+	for i, as := range d.request.Declared {
+		if position := column.FindName(names, d.request.Expected[i]); position >= 0 {
+			declarations = append(declarations, declaration{position, as})
+		}
+	}
+	return declarations
 }
 
 // tally is what the cells of one column have held.
@@ -61,6 +84,12 @@ func (t *tally) add(kind cellKind, text []byte) {
 			t.digits = max(t.digits, significantDigits(text))
 		}
 	}
+}
+
+// suits reports whether the column can be converted to the type whatever its other cells
+// hold. They can only widen it within numbers or dates, or make it text.
+func (t *tally) suits(as column.Type) bool {
+	return as.Kind == column.Text || t.kinds != 0 && column.Convertible(t.fittingType(), as)
 }
 
 // fittingType returns the type that holds all the cells. Only text holds a mixture.

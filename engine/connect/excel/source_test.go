@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +63,14 @@ func TestOneTextCellFarDownMakesAColumnText(t *testing.T) {
 		wantCSV(t, f, toCSV(""), want+"X10\n")
 		wantError(t, f, toCSV(`, "columns": [{"name": "V", "type": "int"}]`), fmt.Sprintf(`in.xlsx Data row %d, column V: cell A%[1]d: "X10" does not fit the type int`, count+2))
 	}
+}
+
+func TestADeclaredTypeIsJudgedByTheWholeColumn(t *testing.T) {
+	const asDate = `, "columns": [{"name": "V", "type": "date"}]`
+	late := append(slices.Repeat([]string{`<c t="str"><f>""</f><v></v></c>`}, 500), number(0, "20240101"))
+	wantError(t, rawFolder(t, rawParts(late...)), toCSV(asDate), `"V" is int, which cannot be read as date`)
+	wantCSV(t, rawFolder(t, rawParts(number(1, "45292"), text("2024-01-02"))), toCSV(asDate), "V\n2024-01-01\n2024-01-02\n")
+	wantError(t, rawFolder(t, rawParts(number(1, "45292"), number(0, "7"))), toCSV(asDate), `cell A3: "7" does not fit the type date`)
 }
 
 func TestThe1904DateSystem(t *testing.T) {

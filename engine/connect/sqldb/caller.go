@@ -58,15 +58,13 @@ type callWorker struct {
 }
 
 func (w *callWorker) Process(in *column.Batch, out *flow.Outlet) error {
-	w.nulls.Reset(column.Type{})
 	for i, input := range w.inputs {
 		if input >= 0 {
 			w.arguments[i] = in.Vectors[input]
 			continue
 		}
-		for w.arguments[i] = &w.nulls; w.nulls.Len() < in.Len(); {
-			w.nulls.AppendNull()
-		}
+		w.nulls.SetNulls(column.Type{}, in.Len())
+		w.arguments[i] = &w.nulls
 	}
 	w.calls.Encode(w.arguments, &out.Faults)
 	for i, fault := range out.Faults.List {
