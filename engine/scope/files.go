@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
@@ -74,6 +75,33 @@ func (s *Scope) takeFile(later File) {
 	}
 	s.whole[i].Discard()
 	s.whole[i] = later
+}
+
+func syncAll(ctx context.Context, files []File) error {
+	for _, f := range files {
+		if err := f.Sync(); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// takeTurn keeps other runs from extending the files that these extend, and makes sure that none has meanwhile.
+func takeTurn(ctx context.Context, files []File) (release func(), err error) {
+	var staged []*atomicfile.File
+	for _, f := range files {
+		if f, ok := f.(onDisk); ok {
+			staged = append(staged, f.Staged())
+		}
+	}
+	if release, err = atomicfile.TakeTurn(ctx, staged); err != nil {
+		return nil, err
+	}
+	if err := syncAll(ctx, files); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
 }
 
 // Earlier returns what an earlier task of the same transaction or dry run has staged for a target, or nil.

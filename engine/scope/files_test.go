@@ -43,8 +43,8 @@ func TestAnotherProgramsChangeDuringATransactionIsLostOnlyToAnOverwrite(t *testi
 		write(t, &transaction, path, "1", firstAppends)
 		must(t, os.WriteFile(path, []byte("theirs"), 0o666))
 		write(t, &transaction, path, "2", true)
-		if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 2 {
-			t.Errorf("the folder has %v; want the file and only its latest content", entries)
+		if entries, _ := os.ReadDir(filepath.Dir(path)); len(entries) != 3 {
+			t.Errorf("the folder has %v; want the file, a lock and only its latest content", entries)
 		}
 		err := transaction.Commit(t.Context())
 		transaction.Close()

@@ -106,17 +106,17 @@ func (s *Scope) Commit(ctx context.Context) error {
 		}
 	}
 	files := slices.Concat(s.whole, s.files)
-	for _, f := range files {
-		if err := f.Sync(); err != nil {
-			return err
-		}
-	}
-	if err := ctx.Err(); err != nil {
+	if err := syncAll(ctx, files); err != nil {
 		return err
 	}
 	if s.outer != nil {
 		return s.handOver(ctx, files)
 	}
+	release, err := takeTurn(ctx, files)
+	if err != nil {
+		return err
+	}
+	defer release()
 	s.announce()
 	for _, each := range s.uses {
 		if !each.writes {

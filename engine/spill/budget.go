@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"sync"
+
+	"sluice/project/atomicfile"
 )
 
 // DefaultBudget is the bytes that a run may keep in memory unless told otherwise.
@@ -13,13 +15,18 @@ const DefaultBudget = 1 << 30
 
 // Budget is the memory that a run may fill with waiting rows and caches, and the folder for the rest.
 type Budget struct {
-	mu          sync.Mutex
-	total, free int64
-	folder      string
+	mu           sync.Mutex
+	total, free  int64
+	folder       string
+	removeFolder func()
 }
 
 // NewBudget returns a budget of so many bytes. The caller must Close it.
-func NewBudget(bytes int64) *Budget { return &Budget{total: bytes, free: bytes} }
+// It clears away the folders of runs that were killed, even if it is to need none itself.
+func NewBudget(bytes int64) *Budget {
+	atomicfile.Sweep(os.TempDir())
+	return &Budget{total: bytes, free: bytes}
+}
 
 // Total is the bytes that the run may fill.
 func (b *Budget) Total() int64 { return b.total }
@@ -44,11 +51,11 @@ func (b *Budget) createFile() (*os.File, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.folder == "" {
-		folder, err := os.MkdirTemp("", "sluice-")
+		folder, remove, err := atomicfile.TempFolder()
 		if err != nil {
 			return nil, fmt.Errorf("cannot make a folder for rows that outgrow memory: %w", err)
 		}
-		b.folder = folder
+		b.folder, b.removeFolder = folder, remove
 	}
 	return os.CreateTemp(b.folder, "")
 }
@@ -56,6 +63,6 @@ func (b *Budget) createFile() (*os.File, error) {
 // Close removes the folder and all in it.
 func (b *Budget) Close() {
 	if b.folder != "" {
-		_ = os.RemoveAll(b.folder)
+		b.removeFolder()
 	}
 }

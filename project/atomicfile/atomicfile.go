@@ -1,22 +1,22 @@
 // Package atomicfile replaces files whole: the new content is written beside
-// the target, synced, and renamed into place.
+// the target, synced, and renamed into place. What a killed process leaves, the next clears.
 package atomicfile
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // File is the future content of a target. Until Commit the target is untouched.
 type File struct {
 	temp   *os.File
 	target string
+	// release gives up the temporary file's name.
+	release func()
 	// old is the target as it was found, or nil if there was none.
 	old     fs.FileInfo
 	extends bool
@@ -25,21 +25,6 @@ type File struct {
 	// unsynced is the bytes written since a sync was last started, and syncing gives the outcome of that one.
 	unsynced int64
 	syncing  chan error
-}
-
-const stagedPrefix, stagedSuffix = ".sluice-", ".tmp"
-
-// IsStaged reports whether a file name is that of some target's future content.
-func IsStaged(name string) bool {
-	return strings.HasPrefix(name, stagedPrefix) && strings.HasSuffix(name, stagedSuffix)
-}
-
-// StagedName returns a file name that IsStaged knows.
-func StagedName(unique string) string { return stagedPrefix + unique + stagedSuffix }
-
-// StagedBeside returns a new path for a target's future content.
-func StagedBeside(target string) string {
-	return filepath.Join(filepath.Dir(target), StagedName(rand.Text()[:12]))
 }
 
 // Create starts a replacement for path. It follows links and keeps the
@@ -54,7 +39,7 @@ func Create(path string) (*File, error) {
 		}
 		f.old, mode = old, old.Mode().Perm()
 	}
-	f.temp, err = os.OpenFile(StagedBeside(f.target), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	err = f.start(filepath.Dir(f.target), mode)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = errors.New("its folder does not exist")
 	}
@@ -71,11 +56,19 @@ func Create(path string) (*File, error) {
 // Rehearse is Create for content that is never committed. It lies in the temporary folder, so path needs no folder.
 func Rehearse(path string) (*File, error) {
 	f := &File{target: Resolve(path)}
-	var err error
-	if f.temp, err = os.CreateTemp("", stagedPrefix+"*"+stagedSuffix); err != nil {
+	if err := f.start(os.TempDir(), 0o600); err != nil {
 		return nil, f.failed(err)
 	}
 	return f, nil
+}
+
+func (f *File) start(folder string, mode fs.FileMode) (err error) {
+	var path string
+	path, f.release = Reserve(folder)
+	if f.temp, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode); err != nil {
+		f.release()
+	}
+	return err
 }
 
 // checkReplaceable refuses what a rename would replace although a write would not.
@@ -107,16 +100,20 @@ func (f *File) Supersedes(earlier *File) {
 	}
 }
 
-// Extends declares that the new content builds on the old, so that Sync fails
+// Extends declares that the new content builds on the old, so that Sync and Commit fail
 // rather than let another program's change to the target be lost.
 func (f *File) Extends() { f.extends = true }
 
-func (f *File) targetChanged() bool {
-	now, err := os.Stat(f.target)
-	if err != nil || f.old == nil {
-		return (err == nil) != (f.old != nil)
+// checkTarget fails if the content extends a target that is no longer as it was found.
+func (f *File) checkTarget() error {
+	if !f.extends {
+		return nil
 	}
-	return now.Size() != f.old.Size() || !now.ModTime().Equal(f.old.ModTime())
+	now, err := os.Stat(f.target)
+	if err != nil && f.old == nil || err == nil && f.old != nil && now.Size() == f.old.Size() && now.ModTime().Equal(f.old.ModTime()) {
+		return nil
+	}
+	return f.failed(errors.New("another program changed it meanwhile; run again"))
 }
 
 // Write implements io.Writer.
@@ -149,17 +146,22 @@ func (f *File) Sync() error {
 		}
 		f.stored = true
 	}
-	if f.extends && f.targetChanged() {
-		return f.failed(errors.New("another program changed it meanwhile; run again"))
+	// Finding that out in Commit would be too late for the databases.
+	if _, err := os.Stat(f.Path()); err != nil {
+		return f.failed(fmt.Errorf("another program removed its new content, %s", f.Path()))
 	}
-	return nil
+	return f.checkTarget()
 }
 
 // Commit puts the synced content in the target's place.
 func (f *File) Commit() error {
+	if err := f.checkTarget(); err != nil {
+		return err
+	}
 	if err := os.Rename(f.temp.Name(), f.target); err != nil {
 		return f.failed(err)
 	}
+	f.release()
 	SyncFolder(filepath.Dir(f.target))
 	return nil
 }
@@ -176,7 +178,7 @@ func SyncFolder(path string) {
 func (f *File) Discard() {
 	_ = f.awaitSync()
 	_ = f.temp.Close()
-	_ = os.Remove(f.temp.Name())
+	f.release()
 }
 
 func (f *File) failed(err error) error {

@@ -1,16 +1,19 @@
 package filecolumn
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
+	"sluice/engine/scope"
 	"sluice/engine/spec"
+	"sluice/project/atomicfile"
 )
 
 // ExportSettings configures an Export Column.
@@ -47,7 +50,7 @@ var ExportKind = flow.Define(flow.Kind{
 		Use: flow.Use{Place: folder, Access: flow.Replace}, Extends: true, Part: string(s.Path),
 		OpenStep: func(_ context.Context, env *flow.Env) (flow.Step, error) {
 			env.Declare(countFiles)
-			return flow.InOrder((&exporter{ExportSettings: s, env: env, path: path, content: content, written: map[string]string{}}).apply), nil
+			return flow.InOrder((&exporter{ExportSettings: s, env: env, path: path, content: content}).apply), nil
 		},
 	}
 })
@@ -58,10 +61,8 @@ type exporter struct {
 	*ExportSettings
 	env           *flow.Env
 	path, content int
-	// written has where the content is of each file so far.
-	written map[string]string
-	filter  column.Filter
-	kept    []int32
+	filter        column.Filter
+	kept          []int32
 }
 
 func (e *exporter) apply(ctx context.Context, in *column.Batch, out *flow.Outlet) error {
@@ -82,38 +83,81 @@ func (e *exporter) apply(ctx context.Context, in *column.Batch, out *flow.Outlet
 	return errors.Join(err, ctx.Err())
 }
 
+// export is a file's content so far, which a later row of the same exporter may replace.
+type export struct {
+	*atomicfile.File
+	by *exporter
+}
+
 // write stages a file, which takes its place when the data flow commits.
 func (e *exporter) write(written, content []byte) error {
 	path, err := e.locate(written)
 	if err != nil {
 		return err
 	}
-	earlier := cmp.Or(e.written[path], e.env.Scope().Content(path))
-	switch info, err := os.Stat(earlier); {
-	case err != nil || e.IfExists == Overwrite:
-	case e.IfExists != Append || !info.Mode().IsRegular():
-		return errors.New("the file exists")
-	default:
-		kept, err := os.ReadFile(earlier)
+	first := false
+	shared, err := e.env.Scope().Share(path, func() (scope.File, error) {
+		first = true
+		file, err := e.stage(path, e.env.Scope().Content(path), content)
+		return &export{file, e}, err
+	})
+	if err != nil {
+		return err
+	}
+	if !first {
+		earlier, ok := shared.(*export)
+		if !ok || earlier.by != e {
+			return errors.New("another component of the data flow writes it too")
+		}
+		file, err := e.stage(path, earlier.Path(), content)
 		if err != nil {
 			return err
 		}
-		content = append(kept, content...)
+		file.Supersedes(earlier.File)
+		earlier.Discard()
+		earlier.File = file
 	}
-	file, err := e.env.Scope().Create(path)
-	if err != nil {
-		return err
-	}
-	if _, err = file.Write(content); err == nil {
-		// That also closes it, so there can be more files than descriptors.
-		err = file.Sync()
-	}
-	if err != nil {
-		file.Discard()
-		return err
-	}
-	e.written[path] = file.Path()
-	e.env.Scope().Stage(file)
 	e.env.Count(countFiles, 1)
 	return nil
+}
+
+// stage returns the new content of a file, whose content so far is at earlier.
+func (e *exporter) stage(path, earlier string, content []byte) (_ *atomicfile.File, err error) {
+	// This comes before the look at what is there, so that a change after that look is noticed.
+	file, err := e.env.Scope().Create(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			file.Discard()
+		}
+	}()
+	if e.IfExists != Overwrite {
+		file.Extends()
+		if err := e.keep(earlier, file); err != nil {
+			return nil, err
+		}
+	}
+	if _, err := file.Write(content); err != nil {
+		return nil, err
+	}
+	// That also closes it, so there can be more files than descriptors.
+	return file, file.Sync()
+}
+
+// keep copies what a file has so far, if it exists and may be appended to.
+func (e *exporter) keep(earlier string, into io.Writer) error {
+	if _, err := os.Stat(earlier); errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if e.IfExists != Append {
+		return errors.New("the file exists")
+	}
+	kept, err := os.Open(earlier)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = kept.Close() }()
+	_, err = io.Copy(into, kept)
+	return err
 }

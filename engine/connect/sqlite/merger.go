@@ -68,7 +68,8 @@ func (m *merger) indexKeys(ctx context.Context) error {
 		return nil
 	}
 	m.conn.ownIndex = true
-	return m.conn.exec(ctx, fmt.Sprintf("CREATE INDEX %s ON %s (%s)", keyIndex, table, strings.Join(names, ", ")))
+	// A load that committed as it went, and was killed, has left its own.
+	return m.conn.exec(ctx, fmt.Sprintf("DROP INDEX IF EXISTS %[1]s; CREATE INDEX %[1]s ON %s (%s)", keyIndex, table, strings.Join(names, ", ")))
 }
 
 // checkOrder looks for what lets one row's fate depend on another's: a trigger, a foreign

@@ -68,7 +68,8 @@ func copyEntry(ctx context.Context, from, to string, replace bool) error {
 	if err != nil {
 		return copyFile(ctx, from, to, replace)
 	}
-	staged := atomicfile.StagedBeside(to)
+	staged, release := atomicfile.Reserve(filepath.Dir(to))
+	defer release()
 	if err := os.Symlink(target, staged); err != nil {
 		return err
 	}
@@ -86,12 +87,13 @@ func copyFile(ctx context.Context, from, to string, replace bool) error {
 	if err != nil {
 		return err
 	}
-	staged, err := os.OpenFile(atomicfile.StagedBeside(to), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	path, release := atomicfile.Reserve(filepath.Dir(to))
+	defer release()
+	staged, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
 	if err := cmp.Or(pour(ctx, staged, source), staged.Sync(), staged.Close(), unchanged(source, before)); err != nil {
-		_ = os.Remove(staged.Name())
 		return err
 	}
 	// Some file systems keep neither.
@@ -120,10 +122,9 @@ func unchanged(file *os.File, before fs.FileInfo) error {
 	return err
 }
 
-// publish puts a finished copy in its place, or else removes it.
+// publish puts a finished copy in its place.
 func publish(staged, to string, replace bool) error {
 	if err := rename(staged, to, replace); err != nil {
-		_ = os.Remove(staged)
 		return err
 	}
 	atomicfile.SyncFolder(filepath.Dir(to))
