@@ -38,19 +38,21 @@ func AddEvidence(problem *spec.Problem, err error) {
 		}
 	}
 	// A value for such a statement may well be the secret.
-	if secretWord.MatchString(problem.SQL) {
+	if mayHoldSecret(problem.SQL) {
 		problem.Row = ""
 	}
 }
 
 var (
-	secretWord  = regexp.MustCompile(`(?i)pass(word|phrase)|pwd|secret|identified\s+by|pragma\s+(re)?key`)
+	setsKey     = regexp.MustCompile(`(?i)identified\s+by|pragma\s+(re)?key`)
 	stringInSQL = regexp.MustCompile(`(?s)'(?:[^']|'')*'|'.*|\$\w*\$.*\$\w*\$`)
 )
 
+func mayHoldSecret(sql string) bool { return spec.NamesSecret(sql) || setsKey.MatchString(sql) }
+
 // loggable hides the strings of a statement that speaks of a password, as CREATE LOGIN and a linked server's definition do.
 func loggable(sql string) string {
-	if secretWord.MatchString(sql) {
+	if mayHoldSecret(sql) {
 		// Dialects differ on whether that ends a string, so nothing after the first one is safe.
 		if strings.Contains(sql, `\'`) {
 			sql = sql[:strings.IndexByte(sql, '\'')+1]
@@ -78,14 +80,14 @@ func (e *Env) describeRow(rows *column.Batch, row int) string {
 		columns = e.node.Input
 	}
 	// A file's record is one text, in which no field can be hidden.
-	hidesSecret := e.node.Kind.Role == Sources && slices.ContainsFunc(e.node.Plan.Outputs[0].Columns.Names(), secretWord.MatchString) &&
-		!slices.ContainsFunc(columns.Names(), secretWord.MatchString)
+	hidesSecret := e.node.Kind.Role == Sources && slices.ContainsFunc(e.node.Plan.Outputs[0].Columns.Names(), spec.NamesSecret) &&
+		!slices.ContainsFunc(columns.Names(), spec.NamesSecret)
 	if len(columns) != len(rows.Vectors) || hidesSecret {
 		return ""
 	}
 	parts := make([]string, len(columns))
 	for i, c := range columns {
-		if parts[i] = c.Name + " = …"; !secretWord.MatchString(c.Name) {
+		if parts[i] = c.Name + " = …"; !spec.NamesSecret(c.Name) {
 			parts[i] = c.Name + " = " + rows.Vectors[i].Describe(row)
 		}
 	}

@@ -18,7 +18,6 @@ import (
 const hidden = "(secret)"
 
 var (
-	secretName  = regexp.MustCompile(`(?i)pass(word|wd|phrase)|pwd|secret|token|credential|(api|access|private|account).?key`)
 	secretValue = regexp.MustCompile(`(?i)(password|pwd|secret|token|api.?key|accountkey|sig)\s*=|://[^/@\s]*:[^/@\s]+@`)
 	// assignment is how the log tells of a variable's new value.
 	assignment = regexp.MustCompile(`(?s)^set (.+?) to (.*)`)
@@ -39,7 +38,7 @@ func parametersOf(document engine.Document) (map[string]string, secrets) {
 			continue
 		}
 		text := string(value.AppendText(nil, 0))
-		if texts[name] = text; value.Type.Kind == column.Text && (secretName.MatchString(name) || secretValue.MatchString(text)) {
+		if texts[name] = text; value.Type.Kind == column.Text && (spec.NamesSecret(name) || secretValue.MatchString(text)) {
 			texts[name], found[name] = hidden, text
 		}
 	}
@@ -87,7 +86,7 @@ func (r *Recording) Cleansed() *control.Report {
 func (s secrets) cleanse(report *control.Report) {
 	hide := s.replacer(func(string) string { return hidden })
 	clean := func(problem *spec.Problem) {
-		if set := assignment.FindStringSubmatch(problem.Message); set != nil && (secretName.MatchString(set[1]) || s.mayBeIn(set[2])) {
+		if set := assignment.FindStringSubmatch(problem.Message); set != nil && (spec.NamesSecret(set[1]) || s.mayBeIn(set[2])) {
 			problem.Message = "set " + set[1] + " to " + hidden
 		}
 		problem.Message, problem.SQL, problem.Row = hide(problem.Message), hide(problem.SQL), hide(problem.Row)
