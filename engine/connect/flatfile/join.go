@@ -66,15 +66,25 @@ func (w *writer) prepareField(f *fieldText, in *column.Batch, field int) (size i
 func (w *writer) findPlain(f *fieldText, spans []int64) (size int) {
 	data, separators, quotes := f.data, lowBits*uint64(w.separator[0]), lowBits*uint64(w.quote)
 	for row, span := range spans {
+		length := column.SpanLength(span)
+		if size, f.spans[row] = size+length, span; length == 0 {
+			f.spans[row] = needsCare
+		}
+	}
+	// Values that lie side by side, as a Lookup's do, can all be searched at once.
+	if len(data) <= 2*size && !w.holdsSpecial(data) && bytes.IndexByte(data, utf8BOM[0]) < 0 {
+		return size
+	}
+	for row, span := range spans {
 		at, left := column.SpanStart(span), column.SpanLength(span)
-		if size += left; left == 0 || at+left+wordSize > cap(data) || data[at] == utf8BOM[0] {
+		if left == 0 || at+left+wordSize > cap(data) || data[at] == utf8BOM[0] {
 			f.spans[row] = needsCare
 			continue
 		}
 		// Beyond this, a search for each byte with the processor's widest instructions is quicker.
 		const long = 96
 		if left > long {
-			if f.spans[row] = span; w.holdsSpecial(data[at : at+left]) {
+			if w.holdsSpecial(data[at : at+left]) {
 				f.spans[row] = needsCare
 			}
 			continue
@@ -86,7 +96,7 @@ func (w *writer) findPlain(f *fieldText, spans []int64) (size int) {
 			// The shift drops what is past the value's end.
 			found |= ((a-lowBits)&^a | (b-lowBits)&^b | (word-lowBits*('\r'+1))&^word) << (uint(8*max(wordSize-left, 0)) % 64)
 		}
-		if f.spans[row] = span; found&highBits != 0 {
+		if found&highBits != 0 {
 			f.spans[row] = needsCare
 		}
 	}

@@ -83,7 +83,13 @@ func (s *stage) values(rows []int32) [][]byte {
 func (s *stage) Fill(ctx context.Context, _ []int32) error { return s.lock(ctx) }
 
 func (s *stage) Judge(ctx context.Context, rows []int32, found func(int, sqldb.Verdict)) error {
-	result := s.conn.raw.ExecParams(ctx, s.sql.Judge(s.from, s.table.sql, s.Vectors, rows), s.values(rows), nil, binaryFormat, binaryFormat)
+	var query string
+	if test := s.stretches(rows); test != "" {
+		query = s.sql.JudgeWithin(s.from, s.table.sql, test)
+	} else {
+		query = s.sql.Judge(s.from, s.table.sql, s.Vectors, rows)
+	}
+	result := s.conn.raw.ExecParams(ctx, query, s.values(rows), nil, binaryFormat, binaryFormat)
 	for result.NextRow() {
 		values := result.Values()
 		found(int(wire.Uint64(values[0])), sqldb.Verdict(wire.Uint32(values[1])))

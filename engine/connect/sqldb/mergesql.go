@@ -124,6 +124,18 @@ func (m MergeSQL) Judge(stage, table string, vectors []*column.Vector, rows []in
 
 // JudgeBy is Judge for one join condition that suits every row.
 func (m MergeSQL) JudgeBy(number, stage, table, match string) string {
+	return m.judge(number, stage, "LEFT JOIN", table, match)
+}
+
+// JudgeWithin is Judge for rows with no NULL key, among just those of the table's rows that pass a test. They are
+// read once whatever the planner believes of their number, since no nested loop can do a full join.
+func (m MergeSQL) JudgeWithin(stage, table, test string) string {
+	match := m.match(string(make([]byte, len(m.Keys))))
+	// A plainer test for the staged rows would let the planner make it a left join again.
+	return m.judge("s.n", stage, "FULL JOIN", table+" WHERE "+test, match) + " AND coalesce(s.n, -1) >= 0"
+}
+
+func (m MergeSQL) judge(number, stage, join, table, match string) string {
 	var names []string
 	for _, c := range m.Columns {
 		if !slices.Contains(names, c.Name) {
@@ -132,8 +144,8 @@ func (m MergeSQL) JudgeBy(number, stage, table, match string) string {
 	}
 	// The added column tells a row whose values are all NULL from no row.
 	const absent = "t.sluice_present IS NULL"
-	return fmt.Sprintf("SELECT %s, CASE WHEN %s THEN %d ELSE %d END FROM %s LEFT JOIN (SELECT 1 AS sluice_present, %s FROM %s) AS t ON %s WHERE (%[2]s OR %[9]s)",
-		number, absent, KeyAbsent, RowDiffers, stage, strings.Join(names, ", "), table, match, m.Differs())
+	return fmt.Sprintf("SELECT %s, CASE WHEN %s THEN %d ELSE %d END FROM %s %s (SELECT 1 AS sluice_present, %s FROM %s) AS t ON %s WHERE (%[2]s OR %[10]s)",
+		number, absent, KeyAbsent, RowDiffers, stage, join, strings.Join(names, ", "), table, match, m.Differs())
 }
 
 // Assignments is what follows an UPDATE's SET.

@@ -59,3 +59,23 @@ In -> Out:error -> Bad`), engine.Options{})
 		})
 	}
 }
+
+// Keys that lie close together may be sought by their range, which holds rows that the input does not name.
+func TestAnUpsertOfNeighbouringKeysTouchesOnlyItsOwnRows(t *testing.T) {
+	enginetest.OnEach(t, func(t *testing.T, f enginetest.Folder) {
+		fillThousand(f)
+		f.SQL(db, "CREATE TABLE t (k BIGINT PRIMARY KEY, v VARCHAR(10)); INSERT INTO t SELECT k - 500, 'old' FROM n")
+		in := "k,v\n-9223372036854775808,new\n9223372036854775807,new\n"
+		for k := -500; k < 700; k += 2 {
+			value := "old"
+			if k%10 == 0 {
+				value = "changed"
+			}
+			in += fmt.Sprintf("%d,%s\n", k, value)
+		}
+		f.Write("in.csv", in)
+		f.Succeed(f.Flow(typedInput+`Out database-destination {"connection": "a.db", "table": "t", "mode": "upsert"}
+In -> Out`), engine.Options{})
+		expect(t, "the rows stored", f.SQL(db, "SELECT v, count(*) FROM t GROUP BY v ORDER BY v"), "changed|120\nnew|2\nold|980\n")
+	})
+}
