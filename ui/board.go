@@ -48,6 +48,7 @@ func (d *Designer) bindCanvas() {
 	c.OnRefuse = func(reason string) { d.toolbar.notice(kit.Warning, "Not wired: "+reason) }
 	c.OnSelect = d.panel.selected
 	c.OnMove = d.move
+	c.OnResize = d.resizeNote
 	c.OnOpen = d.openSelection
 	c.OnAdd = d.searchAndAdd
 	c.OnDelete = d.removePicked
@@ -152,6 +153,7 @@ func (d *Designer) connect(edge, replaced diagram.EdgeKey, at fyne.Position) {
 			d.edit(func(draft *workspace.Draft, _ placer) { d.board.connect(draft, edge, replaced) })
 			if replaced.From != "" {
 				d.canvas.Select(diagram.Selection{Edge: edge})
+				d.panel.refresh()
 			}
 		}))
 	}

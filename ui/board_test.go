@@ -116,7 +116,7 @@ func TestSearchAddsAndWires(t *testing.T) {
 		d.ExpectNo("Database Source")
 		d.Replace("look\n")
 	})
-	d.once(func() { d.DoubleClickAt(d.Center(d.designer.toolbox.ToolRow("sort"))) })
+	d.once(func() { d.DoubleClickAt(d.tool("sort")) })
 	d.Click("Fit")
 	d.once(func() {
 		d.ClickAt(d.must(d.designer.canvas.PortPosition("Lookup", "")))
@@ -138,7 +138,7 @@ func TestSearchAddsAndWires(t *testing.T) {
 
 func TestSplicingKeepsAUnionsOrderAndAJoinsSide(t *testing.T) {
 	d := openSketch(t, ordersSource+peopleSource+"All union-all\nBoth join\nSpare multicast\nOrders -> All\nPeople -> All\nAll -> Both/right")
-	d.once(func() { d.Drag(d.Center(d.designer.toolbox.ToolRow("sort")), d.arrow("Orders", "output", "All")) })
+	d.once(func() { d.Drag(d.tool("sort"), d.arrow("Orders", "output", "All")) })
 	d.Click("Fit")
 	d.once(func() {
 		d.Drag(d.card("Spare"), d.must(d.designer.canvas.LabelPosition(diagram.EdgeKey{From: "All", Port: "output", To: "Both", Input: "right"})))
@@ -157,6 +157,7 @@ func TestEitherEndOfAPathIsReattached(t *testing.T) {
 	d.designer.workspace.Edit(func(draft *workspace.Draft) { draft.SetViewer(pathOf(edge), true) })
 	d.once(func() { d.Drag(d.grip(edge, 0), d.card("People")) })
 	d.expectPaths("People>City")
+	d.Expect("Data: People", "Show Rows")
 	edge.From = "People"
 	d.Drag(d.grip(edge, 1), d.card("Orders"))
 	d.Expect("Orders is a source")
@@ -219,6 +220,27 @@ func TestNotes(t *testing.T) {
 	d.once(func() { d.Key(fyne.KeyDelete) })
 	if strings.Contains(d.text(), "notes") {
 		t.Errorf("the project is %s", d.text())
+	}
+}
+
+func TestANoteIsResizedNoSmallerThanItsText(t *testing.T) {
+	d := openPackage(t, "task Box sequence\nend")
+	d.RightClickAt(d.blank().AddXY(-200, 0))
+	d.Click("Add Note…")
+	d.Type("Runs nightly, after the dimensions")
+	d.Click("OK")
+	resize := func(x, y float32) diagram.Point {
+		half := d.node(noteID("", 0)).Size.Scale(0.5)
+		corner := d.card(noteID("", 0)).AddXY(half.X-6, half.Y-6)
+		d.once(func() { d.Drag(corner, corner.AddXY(x, y)) })
+		return d.node(noteID("", 0)).Size
+	}
+	before := d.node(noteID("", 0)).Size
+	if size := resize(40, 80); size.X < before.X+30 || size.Y < before.Y+70 {
+		t.Errorf("the note went from %v to %v", before, size)
+	}
+	if size := resize(-400, -120); size.X != 96 || size.Y < 2*before.Y {
+		t.Errorf("the narrowest note is %v", size)
 	}
 }
 

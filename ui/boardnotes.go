@@ -36,8 +36,7 @@ func notesIn(flow *project.ControlFlow, box string) (nodes []diagram.Node) {
 		return nil
 	}
 	for i, note := range flow.Notes {
-		size := canvas.NoteSize(note.Text, float32(note.Width))
-		size.Y = max(size.Y, float32(note.Height))
+		size := canvas.NoteSize(note.Text, drawnPoint(project.Point{X: note.Width, Y: note.Height}))
 		nodes = append(nodes, diagram.Node{ID: noteID(box, i), Note: true, Title: note.Text, Parent: box, Position: drawnPoint(project.Point{X: note.X, Y: note.Y}), Size: size})
 	}
 	return nodes
@@ -73,7 +72,7 @@ func (d *Designer) newNote(at diagram.Place) {
 		}
 		d.readyBoard()
 		var id string
-		scene, size := d.canvas.Scene(), canvas.NoteSize(text, 0)
+		scene, size := d.canvas.Scene(), canvas.NoteSize(text, diagram.Point{})
 		room := scene.CardAt(at)
 		room.W, room.H = size.X, size.Y
 		free := scene.FreeArea(at.Parent, room)
@@ -91,6 +90,14 @@ func (d *Designer) editNote(id string) {
 			return
 		}
 		d.workspace.Edit(func(draft *workspace.Draft) { d.board.flowIn(draft.Project, box).Notes[index].Text = text })
+	})
+}
+
+func (d *Designer) resizeNote(id string, size diagram.Point) {
+	box, index, _ := noteOf(id)
+	d.edit(func(draft *workspace.Draft, _ placer) {
+		note := &d.board.flowIn(draft.Project, box).Notes[index]
+		note.Width, note.Height = int(size.X), int(size.Y)
 	})
 }
 

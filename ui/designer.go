@@ -4,6 +4,7 @@ package ui
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"sluice/engine/control"
@@ -91,9 +92,10 @@ func Prepare() {
 // New returns the designer with an empty project. Showing its window is left to the caller.
 func New(app fyne.App, environment Environment) *Designer {
 	d := &Designer{app: app, environment: environment, settings: environment.Settings, canvas: canvas.New(), tabs: kit.NewTabs("Control Flow", "", "Parameters")}
+	d.environment.Background = d.guarded(environment.Background)
 	d.applyTheme()
 	d.window = app.NewWindow("Sluice")
-	size := cmp.Or(d.settings.Window, profile.Window{Width: 1280, Height: 760, Side: 216, Connections: 170, Bottom: 240})
+	size := cmp.Or(d.settings.Window, profile.Window{Width: 1280, Height: 760, Side: 216, Connections: 176, Bottom: 240})
 	d.window.SetPadded(false)
 	d.window.SetIcon(assets.AppIcon())
 	if d.window.Resize(fyne.NewSize(size.Width, size.Height)); environment.Appear != nil {
@@ -103,7 +105,7 @@ func New(app fyne.App, environment Environment) *Designer {
 	if height := d.window.Canvas().Size().Height; height < size.Height {
 		size.Bottom, size.Connections = min(size.Bottom, height*0.3), min(size.Connections, height*0.2)
 	}
-	d.workspace = workspace.New(environment.Background, environment.Folder, environment.CacheFolder)
+	d.workspace = workspace.New(d.environment.Background, environment.Folder, environment.CacheFolder)
 	defer paint.Postpone()()
 	d.care = newCare(d)
 	layer := kit.NewLayer()
@@ -133,6 +135,18 @@ func New(app fyne.App, environment Environment) *Designer {
 	d.window.SetOnDropped(d.dropFiles)
 	d.care.findOrphans()
 	return d
+}
+
+// guarded has a panic in background work reported, so that the window and its unsaved work outlive it.
+func (d *Designer) guarded(background workspace.Runner) workspace.Runner {
+	return func(work func() func()) {
+		background(func() (apply func()) {
+			if err := flow.Guard(func() error { apply = work(); return nil }); err != nil {
+				return func() { d.showError("Something went wrong", err) }
+			}
+			return apply
+		})
+	}
 }
 
 func (d *Designer) windowState() profile.Window {
@@ -189,7 +203,8 @@ func (d *Designer) turn() {
 	}
 	d.canvas.Select(diagram.Selection{})
 	d.canvas.SetHint(d.board.hint())
-	d.tabs.SetTitle(int(workspace.DataFlowTab), "Data Flow: "+cmp.Or(d.shown.Task, "add one"))
+	// A data flow that has not been named would say the same twice.
+	d.tabs.SetTitle(int(workspace.DataFlowTab), strings.TrimSuffix("Data Flow: "+cmp.Or(d.shown.Task, "add one"), ": Data flow"))
 	d.tabs.SetNote("Package: " + cmp.Or(d.shown.Package, "none yet"))
 	d.toolbox.SetGroups(d.board.tools())
 	if d.shown.Tab == workspace.ParametersTab {

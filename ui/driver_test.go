@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -94,10 +96,19 @@ func (d *driver) arrow(from, port, to string) fyne.Position {
 	return d.must(d.designer.canvas.LabelPosition(diagram.EdgeKey{From: from, Port: port, To: to}))
 }
 
+// tool finds a tool in the toolbox, which it unfolds.
+func (d *driver) tool(id string) fyne.Position {
+	d.t.Helper()
+	if i := slices.IndexFunc(d.Texts(), regexp.MustCompile(`^\d+ more$`).MatchString); i >= 0 {
+		d.Click(d.Texts()[i])
+	}
+	return d.Center(d.designer.toolbox.ToolRow(id))
+}
+
 // drop drags a tool onto the canvas, to a position in the window, and renames its card.
 func (d *driver) drop(tool string, x, y float32, name string) {
 	d.t.Helper()
-	d.Drag(d.Center(d.designer.toolbox.ToolRow(tool)), fyne.NewPos(x, y))
+	d.Drag(d.tool(tool), fyne.NewPos(x, y))
 	d.Key(fyne.KeyF2)
 	d.Type(name + "\n")
 }

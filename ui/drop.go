@@ -46,6 +46,8 @@ func (d *Designer) dropFiles(at fyne.Position, files []fyne.URI) {
 		paths = append(paths, filepath.FromSlash(file.Path()))
 	}
 	if !d.menus.covered() {
+		// The file manager has the keyboard, and may cover the question that comes next.
+		d.window.RequestFocus()
 		d.addFiles(at, paths)
 	}
 }

@@ -19,8 +19,7 @@ func withProd(t *testing.T) *driver {
 	if err := os.WriteFile(filepath.Join(d.folder, "prod.db"), []byte(d.file("warehouse.db")), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	d.Click(noEnvironment)
-	d.Click("Edit Environments…")
+	d.Menu("Run", "Environments…")
 	d.Click("New…")
 	d.Type("prod\n")
 	d.Expect("A run that uses it is refused")

@@ -39,7 +39,7 @@ func (flowBoard) tools() []kit.ToolGroup {
 			continue
 		}
 		group := &groups[kind.Role]
-		group.Title, group.Pinned = roleTitles[kind.Role], kind.Role != flow.Transforms
+		group.Title, group.Folds = roleTitles[kind.Role], kind.Role == flow.Transforms
 		// The group's title already says what the last word of "Flat File Source" does.
 		title := kind.Title
 		if kind.Role != flow.Transforms {
@@ -51,7 +51,7 @@ func (flowBoard) tools() []kit.ToolGroup {
 }
 
 func (flowBoard) hint() string {
-	return "Drag a source here from the toolbox, or double-click to search for one. The File menu has samples."
+	return "Drop a CSV file, workbook or SQLite database here, drag a source from the toolbox, or double-click to search."
 }
 
 func (flowBoard) ends(tool string) toolEnds {

@@ -33,6 +33,7 @@ var gestures = [][2]string{
 	{"Edit", "Double-click, or Enter"},
 	{"Select several", "Drag around them, or Shift+click each"},
 	{"Move", "Drag, or the arrow keys; with Shift, further"},
+	{"Resize a note", "Drag its lower right corner"},
 	{"Put tasks in a container", "Drag them into its box"},
 	{"Pan", "The wheel, Shift+wheel, Space+drag, or the middle button"},
 	{"Zoom", "Ctrl+wheel"},

@@ -100,3 +100,22 @@ BEGIN INSERT INTO kept VALUES (@who, @amount); SET @twice = 2 * @who END`)
 	d.Expect("Succeeded")
 	d.equal("the table", database.SQL("SELECT id, points FROM kept ORDER BY id"), "1|0.125\n2|2.000\n3|-3.000\n")
 }
+
+func TestASourcesProcedureRunsOnlyWhenAsked(t *testing.T) {
+	database := dbtest.SQLServer(t)
+	// An identity counts the calls, since no rollback takes a number back.
+	database.SQL(`CREATE TABLE calls (id int IDENTITY, n int)
+GO
+CREATE PROCEDURE dbo.P_Take AS BEGIN INSERT INTO calls (n) VALUES (1); SELECT 'taken' AS outcome END`)
+	d := newWriterDriver(t, database, "sql-command", "")
+	d.edit("Read")
+	d.Fill("Query", "EXEC dbo.P_Take")
+	d.Click("Preview")
+	d.Click("OK")
+	d.edit("Read")
+	d.Expect("runs only when you ask")
+	d.equal("the first number", database.SQL("INSERT INTO calls (n) VALUES (0); SELECT id FROM calls"), "1\n")
+	d.Click("Run and Roll Back")
+	d.Expect("taken")
+	d.equal("the rows that stay", database.SQL("SELECT COUNT(*) FROM calls"), "1\n")
+}

@@ -131,7 +131,8 @@ func (t *toolbar) refresh() {
 	stepping := w.Running() && t.designer.halted || halted
 	t.start.SetText(map[bool]string{false: "Start", true: "Continue"}[stepping])
 	t.arrange(map[*kit.Button]bool{
-		t.step: stepping, t.dryRun: !stepping, t.check: !stepping,
+		t.environment.Button: len(w.Project().Environments) > 0,
+		t.step:               stepping, t.dryRun: !stepping, t.check: !stepping,
 		t.startWith: !stepping && len(w.Project().Parameters) > 0, t.failure: t.designer.failure() != nil,
 	})
 	if t.environment.refresh() {

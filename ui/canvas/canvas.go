@@ -26,6 +26,8 @@ type Canvas struct {
 	// OnMove is called once, when dragged nodes are dropped or an arrow key has moved them. If splice
 	// is not zero, the first of them was dropped on that edge.
 	OnMove func(moves []diagram.Move, splice diagram.EdgeKey)
+	// OnResize is called when a note's corner is dropped.
+	OnResize func(note string, size diagram.Point)
 	// OnConnect is called when a wire is dropped on a node that takes it. The port is "" if none
 	// was chosen. If replaced is not zero, the wire is that edge with one end moved.
 	OnConnect func(edge, replaced diagram.EdgeKey, at fyne.Position)
@@ -67,6 +69,7 @@ func New() *Canvas {
 		}
 		return c.CanConnect(edge, replaced)
 	}
+	c.board.FitNote = NoteSize
 	c.ExtendBaseWidget(c)
 	return c
 }

@@ -139,5 +139,7 @@ func (p *picture) badge(at diagram.Point, b badge) {
 
 // mark draws a badge whose icon is all of its shape.
 func (p *picture) mark(at diagram.Point, icon string, ink paint.Color) {
+	// The exclamation mark is a hole in the icon, through which the card's outline would show.
+	p.Box(geom.Around(p.view.ToView(at), 5*p.badgeScale(), 15*p.badgeScale()), paint.Style{Fill: assets.ColorOnAccent})
 	p.Icon(p.view.ToView(at), 2*geom.Round((diagram.BadgeRadius+1)*p.badgeScale()), icon, ink)
 }

@@ -118,6 +118,8 @@ func (c *Canvas) DragEnd() {
 	switch at := c.input.pointer.AbsolutePosition; {
 	case outcome.Kind == diagram.Moved:
 		c.moved(outcome.Moves, outcome.Replaced)
+	case outcome.Kind == diagram.Resized && c.OnResize != nil:
+		c.OnResize(outcome.Note.ID, outcome.Note.Size)
 	case outcome.Kind == diagram.Connected && c.OnConnect != nil:
 		c.OnConnect(outcome.Edge, outcome.Replaced, at)
 	case outcome.Kind == diagram.Refused && c.OnRefuse != nil:
@@ -205,6 +207,8 @@ func (c *Canvas) Cursor() desktop.Cursor {
 	switch part := c.input.hover.Part; {
 	case c.input.space:
 		return desktop.PointerCursor
+	case part == diagram.PartGrip:
+		return desktop.HResizeCursor
 	case wiring, part == diagram.PartPort, part == diagram.PartHandle:
 		return desktop.CrosshairCursor
 	}

@@ -14,15 +14,16 @@ const notePadding, narrowestNote, widestNote = 12, 96, 320
 
 var noteFont = paint.Font{Size: 13, Color: assets.ColorText}
 
-// NoteSize returns the size of a note. With no width given, it is as wide as its text, within limits.
-func NoteSize(text string, width float32) diagram.Point {
+// NoteSize returns the size of a note, which is no less than the wanted one. With no width given, it is as wide as its text, within limits.
+func NoteSize(text string, wanted diagram.Point) diagram.Point {
+	width := wanted.X
 	if width <= 0 {
 		for line := range strings.SplitSeq(text, "\n") {
 			width = min(max(width, noteFont.Width(line)+2*notePadding+diagram.GridStep), widestNote)
 		}
 	}
 	width = max(width, narrowestNote)
-	return geom.Pt(width, float32(len(noteLines(text, width)))*noteFont.LineHeight()+2*notePadding)
+	return geom.Pt(width, max(wanted.Y, float32(len(noteLines(text, width)))*noteFont.LineHeight()+2*notePadding))
 }
 
 // noteLines breaks a note at its own size, so that zooming does not reflow it.
@@ -40,6 +41,7 @@ func (p *picture) note(n diagram.Node) {
 		}
 		return
 	}
+	p.Icon(p.view.ToView(n.Grip().Center()), 12*p.zoom, "resize", assets.ColorWarning)
 	// Small text is a little wider than its share, and must not be cut for that.
 	line := geom.Rc(n.Position.X+notePadding, n.Position.Y+notePadding, 2*n.Size.X, noteFont.LineHeight())
 	for _, text := range noteLines(n.Title, n.Size.X) {

@@ -10,6 +10,8 @@ type Board struct {
 	View Viewport
 	// CanConnect may be nil. Whatever it says, a node without an input takes no wire.
 	CanConnect ConnectRule
+	// FitNote, if set, enlarges a size until a note's text fits.
+	FitNote func(text string, size Point) Point
 
 	// scene is resting, except while nodes are being dragged.
 	scene, resting *Scene
@@ -35,6 +37,7 @@ func (b *Board) SetDiagram(d Diagram) {
 	b.resting = place(d, earlier.pillWidth)
 	b.resting.routeLike(earlier)
 	b.scene = b.resting
+	b.followRename(earlier)
 	if b.Pick(b.picked); edge != (EdgeKey{}) {
 		b.Select(Selection{Edge: edge})
 	}
@@ -43,6 +46,22 @@ func (b *Board) SetDiagram(d Diagram) {
 	}
 	if clear(g.refusals); g.mode == moving && g.dragged {
 		b.carry(b.View.ToDiagram(g.pointer))
+	}
+}
+
+// followRename keeps a card selected whose name has changed, which shows as one new card in its place.
+func (b *Board) followRename(earlier *Scene) {
+	if len(b.picked) != 1 || len(earlier.Nodes) != len(b.scene.Nodes) {
+		return
+	}
+	was, _ := earlier.Node(b.picked[0])
+	if b.scene.Has(was.Selection()) {
+		return
+	}
+	for _, n := range b.scene.Nodes {
+		if n.Position == was.Position && n.Kind == was.Kind && !earlier.Has(n.Selection()) {
+			b.picked = []string{n.ID}
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ const (
 	Refused
 	// Loose is a wire that was let go on empty space, or a click on a handle: it asks for a new card.
 	Loose
+	Resized
 )
 
 // Outcome is the result of a finished gesture.
@@ -28,6 +29,7 @@ type Outcome struct {
 	Replaced EdgeKey
 	Reason   string // Refused
 	Spot     Spot   // Loose
+	Note     Node   // Resized
 }
 
 type mode int
@@ -38,6 +40,7 @@ const (
 	moving
 	wiring
 	marking
+	resizing
 )
 
 // dragThreshold keeps the tremor of a click from moving a node.
@@ -80,6 +83,10 @@ func (b *Board) Press(at Point) {
 		return
 	}
 	g.mode, g.subject = moving, hit.Owner
+	if hit.Part == PartGrip {
+		b.Select(hit.Owner)
+		g.mode = resizing
+	}
 	if hit.Part == PartPort || hit.Part == PartHandle {
 		b.Select(hit.Owner)
 		g.mode, g.wire = wiring, Wire{EdgeKey: EdgeKey{From: node.ID, Port: hit.Port}, Tone: node.tone(hit.Port)}
@@ -126,6 +133,8 @@ func (b *Board) Drag(at Point) {
 		b.View.Pan(at.Sub(g.pointer))
 	case moving:
 		b.carry(p)
+	case resizing:
+		b.resize(p)
 	case wiring:
 		b.aimWire(p)
 	case marking:
@@ -158,6 +167,9 @@ func (b *Board) Release() (outcome Outcome) {
 	switch g := &b.gesture; {
 	case g.mode == wiring:
 		outcome = b.wireOutcome()
+	case g.mode == resizing && g.dragged:
+		outcome.Kind = Resized
+		outcome.Note, _ = b.scene.Node(g.subject.Note)
 	case g.mode == moving && g.dragged:
 		outcome = b.moveOutcome()
 	case g.mode == moving:

@@ -16,6 +16,7 @@ const (
 	PartEdge
 	PartEdgeLabel
 	PartInside // of a box, below its header
+	PartGrip   // of a note
 )
 
 // Hit is what lies under a point.
@@ -60,6 +61,9 @@ func (s *Scene) HitTest(p Point, zoom float32) Hit {
 		}
 	}
 	for _, n := range slices.Backward(s.Nodes) {
+		if n.Note && zoom >= PortZoom && n.Grip().Contains(p) {
+			return Hit{Part: PartGrip, Owner: n.Selection()}
+		}
 		if n.Note && n.Bounds().Contains(p) {
 			return Hit{Part: PartNode, Owner: n.Selection()}
 		}

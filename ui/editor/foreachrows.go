@@ -11,6 +11,16 @@ import (
 
 // queryColumns returns what the catalog knows of a query's columns. Asking runs nothing.
 func (e *taskEditor) queryColumns(name spec.ConnectionName, source *sqlSource, parameters []project.Literal) column.Schema {
+	rows := e.queryRows(name, source, parameters)
+	if rows == nil {
+		return nil
+	}
+	shape, _ := e.catalog().Shape(rows)
+	return shape.Columns
+}
+
+// queryRows returns nil for a query that is not complete.
+func (e *taskEditor) queryRows(name spec.ConnectionName, source *sqlSource, parameters []project.Literal) flow.Dataset {
 	connection, err := e.draft.Context().Connect(string(name), spec.Database)
 	if err != nil {
 		return nil
@@ -27,8 +37,7 @@ func (e *taskEditor) queryColumns(name spec.ConnectionName, source *sqlSource, p
 	if err != nil {
 		return nil
 	}
-	shape, _ := e.catalog().Shape(rows)
-	return shape.Columns
+	return rows
 }
 
 func (e *taskEditor) foreachRows(s *control.ForeachSettings) foreachPart {
@@ -53,7 +62,9 @@ func (e *taskEditor) foreachRows(s *control.ForeachSettings) foreachPart {
 	})
 	results = e.newResultList(&s.Results, columns, kit.NewButton("Take All Columns", func() {
 		taking = true
-		columns()
+		if rows := e.queryRows(s.Connection, source, s.Parameters); rows != nil {
+			e.catalog().Try(rows)
+		}
 		e.replan()
 	}).WithStyle(kit.Bare))
 	follow := func() {

@@ -85,6 +85,7 @@ type tableLister interface {
 }
 
 // tablePicker is a text box for a table's name, with a list of the connection's tables that typing narrows.
+// Enter completes a part of a name.
 type tablePicker struct {
 	*kit.Entry
 	session *session
@@ -111,7 +112,19 @@ func (s *session) newTablePicker(table *string, changed func(complete bool)) *ta
 		}
 	}
 	p.SetText(*table)
-	s.controls["table"] = p.Entry
+	if s.controls["table"] == nil {
+		s.controls["table"] = p.Entry
+	}
+	p.OnSubmitted = func(string) {
+		switch found := p.narrowed(); {
+		case len(found) == 0 || slices.Contains(p.tables, p.Text) || p.isWorkbook && p.Text == "":
+			kit.PassKey(p.Entry, &fyne.KeyEvent{Name: fyne.KeyReturn})
+		case len(found) == 1:
+			p.SetText(found[0])
+		default:
+			dropDown.OnTapped()
+		}
+	}
 	p.OnChanged = func(text string) {
 		*table = text
 		changed(slices.Contains(p.tables, text) || p.isWorkbook && (text == "" || strings.Contains(text, ":")))
@@ -119,10 +132,15 @@ func (s *session) newTablePicker(table *string, changed func(complete bool)) *ta
 	return p
 }
 
+// narrowed returns the tables whose names hold what is typed.
+func (p *tablePicker) narrowed() []string {
+	typed := strings.ToLower(p.Text)
+	return slices.DeleteFunc(slices.Clone(p.tables), func(table string) bool { return !strings.Contains(strings.ToLower(table), typed) })
+}
+
 func (p *tablePicker) matching() []string {
 	const mostListed = 200
-	typed := strings.ToLower(p.Text)
-	found := slices.DeleteFunc(slices.Clone(p.tables), func(table string) bool { return !strings.Contains(strings.ToLower(table), typed) })
+	found := p.narrowed()
 	if len(found) == 0 || slices.Contains(p.tables, p.Text) {
 		found = p.tables
 	}
@@ -159,7 +177,7 @@ func (p *tablePicker) load(connection flow.Connection) {
 	if _, p.isWorkbook = connection.(*excel.Workbook); p.isWorkbook {
 		p.SetPlaceHolder("The first sheet; or choose one, or type Sheet1!A3:D20")
 	} else {
-		p.SetPlaceHolder("Choose from the list, or type to narrow it")
+		p.SetPlaceHolder("Choose from the list, or type part of a name and press Enter")
 	}
 	report := func(err error) {
 		if err != nil {

@@ -14,6 +14,7 @@ import (
 	"sluice/engine/flow"
 	"sluice/ui/grid"
 	"sluice/ui/kit"
+	"sluice/ui/workspace"
 )
 
 const previewRows = 200
@@ -25,19 +26,24 @@ type previewPane struct {
 	grid    *grid.Grid
 	note    *kit.Text
 	banner  *kit.Banner
+	// run shows for SQL that acts, which nothing else runs.
+	run     *kit.Button
 	loading job
 }
 
 // newPreviewPane puts buttons at the left of the line above the rows.
 func (s *session) newPreviewPane(buttons ...fyne.CanvasObject) *previewPane {
 	p := &previewPane{session: s, grid: grid.New(""), note: kit.NewHint(""), banner: kit.NewBanner(kit.Error, "")}
-	line := beside(kit.Dock(kit.Left, kit.HBox(gap, append(buttons, kit.HBox(0))...), p.note), p.grid.Tools(s.window, s.draft.Workspace()))
+	p.run = kit.NewButton("Run and Roll Back", nil).WithIcon("warning")
+	p.run.Hidden = true
+	line := beside(kit.Dock(kit.Left, kit.HBox(gap, append(buttons, p.run, kit.HBox(0))...), p.note), p.grid.Tools(s.window, s.draft.Workspace()))
 	p.content = above(kit.NewCard(kit.Pad(p.grid, 1, 3)), line, p.banner)
 	return p
 }
 
 func (p *previewPane) clear(message string) {
 	p.loading.stop()
+	p.run.Hidden = true
 	p.grid.SetData(grid.Data{})
 	p.grid.SetEmptyMessage(message)
 	p.note.SetText("")
@@ -51,12 +57,25 @@ func (p *previewPane) say(tone kit.Tone, text string) {
 	p.content.Refresh()
 }
 
-// load shows a dataset. choose picks the columns to read from those it has.
+// load shows a dataset, or offers to if it acts. choose picks the columns to read from those it has.
 func (p *previewPane) load(dataset flow.Dataset, choose func(all column.Schema) column.Schema) {
 	if dataset == nil {
 		p.clear("Choose what to read, and its first rows show here.")
 		return
 	}
+	if !workspace.Acts(dataset) {
+		p.read(dataset, choose)
+		return
+	}
+	p.clear("The rows show once you press Run and Roll Back.")
+	p.run.Hidden, p.run.OnTapped = false, func() {
+		p.session.catalog().Try(dataset)
+		p.read(dataset, choose)
+	}
+	p.say(kit.Warning, "This SQL may change something or call a procedure, so it runs only when you ask. A rollback does not undo what it commits itself.")
+}
+
+func (p *previewPane) read(dataset flow.Dataset, choose func(all column.Schema) column.Schema) {
 	p.clear("Loading…")
 	start(p.session, &p.loading, func(ctx context.Context) (*flow.Preview, error) {
 		shape, err := dataset.Describe(ctx)

@@ -35,6 +35,9 @@ func likelyKeys(left, right flow.Input) (keys []join.Key) {
 		name := workspace.Letters(mine.Name)
 		for i, theirs := range right.Columns {
 			score := 2 * keyLikeness(leftSource, name, rightSource, theirNames[i])
+			if mine.Type.Kind == column.Date && theirs.Type.Kind == column.Date && (isAbout("date", rightSource) || isAbout("calendar", rightSource)) {
+				score = max(score, 2*calendarLikeness)
+			}
 			// Where all is text, as in a file, that says nothing for an ID.
 			if score > 0 && mine.Type.Kind == theirs.Type.Kind && (theirs.Type.Kind != column.Text || !strings.HasSuffix(theirNames[i], "id") || strings.HasSuffix(name, "id")) {
 				score++
@@ -46,6 +49,9 @@ func likelyKeys(left, right flow.Input) (keys []join.Key) {
 	}
 	return keys
 }
+
+// calendarLikeness is the score of any two dates, where the right one is a calendar's.
+const calendarLikeness = 3
 
 var keyEndings = []string{"id", "key", "code", "number"}
 

@@ -12,6 +12,7 @@ import (
 	"sluice/engine/spec"
 	"sluice/project"
 	"sluice/ui/kit"
+	"sluice/ui/workspace"
 )
 
 // sourceEditor edits any component that reads a dataset.
@@ -60,7 +61,7 @@ func (e *componentEditor) addSourcePages(selection *flow.Selection, chosen *[]fl
 // half they stay, and a problem names the rest; otherwise they belonged to what was read before.
 func (s *sourceEditor) follow() {
 	dataset := s.node.Dataset
-	if s.preview(); dataset == nil {
+	if s.preview(); dataset == nil || workspace.Acts(dataset) {
 		return
 	}
 	start(s.session, &s.suggesting, dataset.Describe, func(shape spec.Shape, err error) {

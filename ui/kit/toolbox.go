@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -19,8 +20,8 @@ import (
 type ToolGroup struct {
 	Title string
 	Tools []Tool
-	// Pinned keeps a few tools with short titles in view, as tiles above or below those that scroll.
-	Pinned bool
+	// Folds has the group show only as many tools as leave the others in view, until the user asks for more.
+	Folds bool
 }
 
 // Tool is an item of a toolbox.
@@ -47,14 +48,16 @@ type Toolbox struct {
 	groups  []ToolGroup
 	matches []*toolRow
 	search  *Entry
-	// top and bottom hold the pinned groups.
-	top, list, bottom *fyne.Container
-	scroll            *container.Scroll
+	list    *fyne.Container
+	scroll  *container.Scroll
+	// spare is the rows that a group that folds was given.
+	spare    int
+	unfolded bool
 }
 
 // NewToolbox returns a toolbox that shows its tooltips and dragged tools on layer.
 func NewToolbox(layer *Layer, groups []ToolGroup) *Toolbox {
-	t := &Toolbox{layer: layer, search: NewEntry(), top: VBox(0), list: VBox(0), bottom: VBox(0)}
+	t := &Toolbox{layer: layer, search: NewEntry(), list: VBox(0)}
 	t.ExtendBaseWidget(t)
 	t.scroll = container.NewVScroll(Pad(t.list, 8, 0))
 	t.scroll.OnScrolled = func(fyne.Position) { layer.Clear() }
@@ -78,7 +81,7 @@ func (t *Toolbox) SetGroups(groups []ToolGroup) {
 // SetPlaceHolder changes the text of the empty search box.
 func (t *Toolbox) SetPlaceHolder(text string) { t.search.SetPlaceHolder(text) }
 
-// ToolRow returns the widget of a tool, or nil if the search hides it or there is no such tool.
+// ToolRow returns the widget of a tool, which may be folded away, or nil if the search hides it or there is no such tool.
 func (t *Toolbox) ToolRow(id string) fyne.CanvasObject {
 	for _, row := range t.matches {
 		if row.tool.ID == id {
@@ -91,28 +94,47 @@ func (t *Toolbox) ToolRow(id string) fyne.CanvasObject {
 // CreateRenderer implements fyne.Widget.
 func (t *Toolbox) CreateRenderer() fyne.WidgetRenderer {
 	search := container.New(layout.NewCustomPaddedLayout(10, 0, 10, 10), t.search)
-	return widget.NewSimpleRenderer(Dock(Top, VBox(0, search, Pad(t.top, 8, 0)), Dock(Bottom, Pad(t.bottom, 8, 0), t.scroll)))
+	return widget.NewSimpleRenderer(Dock(Top, search, t.scroll))
 }
+
+// Resize implements fyne.CanvasObject.
+func (t *Toolbox) Resize(size fyne.Size) {
+	t.BaseWidget.Resize(size)
+	if t.spareRows() != t.spare {
+		t.filter()
+	}
+}
+
+// spareRows returns how many rows are left for a group that folds, once the others have theirs.
+func (t *Toolbox) spareRows() int {
+	const fewest = 5
+	room := t.scroll.Size().Height
+	for _, group := range t.groups {
+		if room -= toolHeading(group.Title).MinSize().Height; !group.Folds {
+			room -= float32(len(group.Tools)) * toolHeight
+		}
+	}
+	return max(fewest, int(room/toolHeight))
+}
+
+func toolHeading(title string) fyne.CanvasObject { return Pad(NewHeading(title), 6, 7) }
 
 func (t *Toolbox) filter() {
 	t.layer.Clear()
-	t.matches, t.top.Objects, t.list.Objects, t.bottom.Objects = nil, nil, nil, nil
-	pinned := t.top
+	t.matches, t.list.Objects, t.spare = nil, nil, t.spareRows()
 	for _, group := range t.groups {
 		var rows []fyne.CanvasObject
 		for _, tool := range group.Tools {
 			if tool.matches(t.search.Text, group.Title) {
-				row := newToolRow(t, tool, group.Pinned)
+				row := newToolRow(t, tool)
 				rows, t.matches = append(rows, row), append(t.matches, row)
 			}
 		}
-		heading := Pad(NewHeading(group.Title), 6, 6)
-		switch {
-		case rows == nil:
-		case !group.Pinned:
-			t.list.Objects, pinned = slices.Concat(t.list.Objects, []fyne.CanvasObject{heading}, rows), t.bottom
-		default:
-			pinned.Objects = append(pinned.Objects, heading, container.NewGridWithColumns(tilesAcross, rows...))
+		if group.Folds && t.search.Text == "" && len(rows) > t.spare {
+			rows = t.fold(rows)
+		}
+		if rows != nil {
+			t.list.Objects = slices.Concat(t.list.Objects, []fyne.CanvasObject{toolHeading(group.Title)}, rows)
 		}
 	}
 	if len(t.matches) == 0 {
@@ -120,6 +142,19 @@ func (t *Toolbox) filter() {
 	}
 	t.scroll.Offset = fyne.Position{}
 	t.Refresh()
+}
+
+// fold ends a group with the row that shows or hides the tools that have no room.
+func (t *Toolbox) fold(rows []fyne.CanvasObject) []fyne.CanvasObject {
+	toggle := NewButton("Fewer", func() {
+		t.unfolded = !t.unfolded
+		t.filter()
+	}).WithStyle(Bare).WithIcon("up")
+	if !t.unfolded {
+		toggle.SetText(fmt.Sprintf("%d more", len(rows)-t.spare+1))
+		toggle, rows = toggle.WithIcon("caret-down"), rows[:t.spare-1]
+	}
+	return append(rows, container.NewGridWrap(fyne.NewSize(toggle.MinSize().Width, toolHeight), toggle))
 }
 
 // matches reports whether every word of the query occurs in one of the tool's names.
@@ -138,12 +173,11 @@ type toolRow struct {
 	Row
 	box     *Toolbox
 	tool    Tool
-	isTile  bool
 	pointer fyne.Position // DragEnd does not say where it is
 }
 
-func newToolRow(box *Toolbox, tool Tool, isTile bool) *toolRow {
-	r := &toolRow{box: box, tool: tool, isTile: isTile}
+func newToolRow(box *Toolbox, tool Tool) *toolRow {
+	r := &toolRow{box: box, tool: tool}
 	r.Icon, r.IconColor, r.Title, r.Wraps = tool.Icon, tool.Color, tool.Title, true
 	r.OnTapped = box.layer.Clear
 	r.OnDoubleTapped = func() { box.add(tool) }
@@ -151,19 +185,10 @@ func newToolRow(box *Toolbox, tool Tool, isTile bool) *toolRow {
 	return r
 }
 
-const toolHeight, tileHeight, tilesAcross = 26, 44, 3
+const toolHeight = 26
 
 func (r *toolRow) CreateRenderer() fyne.WidgetRenderer {
-	if !r.isTile {
-		return paint.NewRenderer(r, func() fyne.Size { return fyne.NewSize(80, toolHeight+r.wrap(r.Size().Width)) }, r.draw)
-	}
-	return paint.NewRenderer(r, paint.Fixed(40, tileHeight), func(s *paint.Sheet) {
-		if r.hovered {
-			s.Box(s.Bounds, paint.Style{Fill: assets.ColorHover, Radius: assets.CornerRadius})
-		}
-		s.Icon(geom.Pt(geom.Round(s.Bounds.W/2), 13), assets.IconSize, r.Icon, r.IconColor)
-		s.Text(geom.Rc(0, 24, s.Bounds.W, 18), r.Title, paint.Font{Size: 12, Color: assets.ColorText, Align: fyne.TextAlignCenter})
-	})
+	return paint.NewRenderer(r, func() fyne.Size { return fyne.NewSize(80, toolHeight+r.wrap(r.Size().Width)) }, r.draw)
 }
 
 func (r *toolRow) MouseIn(event *desktop.MouseEvent) {

@@ -34,7 +34,9 @@ type Catalog struct {
 	// allowed has the places on servers that may be asked, unless allowsAll is set.
 	allowed   map[string]bool
 	allowsAll bool
-	// withheld is set if a question of this round was not put for that reason.
+	// checking is set while Check has the project planned, which is when SQL that acts may be tried.
+	checking bool
+	// withheld is set if a question of this round was not put for want of either.
 	withheld bool
 	// turns has, by place, a slot for each question that may be under way in this round.
 	turns map[string]chan struct{}
@@ -92,6 +94,9 @@ func (c *Catalog) answer(subject spec.Subject) *answer {
 	case c.round == nil || known.asked:
 	case spec.OnServer(place) && !c.allowsAll && !c.allowed[place]:
 		c.withheld = true
+	case spec.OnServer(place) && Acts(subject) && !c.checking:
+		// A server may have to run such SQL to tell its columns.
+		c.withheld = c.withheld || !known.found
 	default:
 		c.ask(subject, known)
 	}
@@ -137,6 +142,19 @@ func (c *Catalog) Allow(place string) {
 	if spec.OnServer(place) && !c.allowed[place] {
 		c.allowed[place], c.withheld = true, false
 		c.notify()
+	}
+}
+
+// Acts reports whether looking at something may change data or call a procedure, and so waits to be asked for each time.
+func Acts(subject spec.Subject) bool {
+	acting, ok := subject.(flow.Acting)
+	return ok && acting.Acts()
+}
+
+// Try looks at a subject once, even if it acts, because the user has asked for that.
+func (c *Catalog) Try(subject spec.Subject) {
+	if known := c.answer(subject); c.round != nil && !known.asked {
+		c.ask(subject, known)
 	}
 }
 

@@ -130,7 +130,9 @@ func (w *Workspace) Check() {
 	if w.run != nil && w.run.report.Refused {
 		w.run.outdated = true
 	}
+	w.Catalog.checking = true
 	w.Catalog.refreshAll()
+	w.Catalog.checking = false
 }
 
 // Stop asks the run to end, which undoes the writes of the task under way.
