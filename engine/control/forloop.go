@@ -3,7 +3,6 @@ package control
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 
 	"github.com/dustin/go-humanize/english"
@@ -26,8 +25,6 @@ var ForLoop = defineContainer(spec.Kind{
 	Help:    "Runs its tasks again and again, while a condition holds.",
 	Aliases: []string{"container", "while", "repeat"},
 }, planForLoop)
-
-var readsClock = regexp.MustCompile(`(?i)GET(UTC)?DATE`)
 
 // forLoop is a For Loop, resolved. start and step may be nil.
 type forLoop struct {
@@ -63,7 +60,7 @@ func planForLoop(p *planner, s *ForSettings) {
 		fixed := func(name string) bool {
 			return slices.Contains(p.Variables, name) && !slices.Contains(inside.assigns, name)
 		}
-		if len(reads) > 0 && !slices.ContainsFunc(reads, func(name string) bool { return !fixed(name) }) && !readsClock.MatchString(l.while) {
+		if len(reads) > 0 && !slices.ContainsFunc(reads, func(name string) bool { return !fixed(name) }) && !expr.ReadsClock(l.while) {
 			p.warnf("step", "nothing in the loop changes %s, so once started it never ends; add a step", english.WordSeries(reads, "or"))
 		}
 	}

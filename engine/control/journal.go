@@ -5,6 +5,7 @@ import (
 	"os"
 
 	"sluice/engine/column"
+	"sluice/engine/flow"
 	"sluice/engine/spec"
 )
 
@@ -32,6 +33,8 @@ const (
 	wasDone Event = "done"
 	// notDone is a step that ended and left nothing of its own.
 	notDone Event = "undone"
+	// keptRows has the rejects that a step is about to append although it was rolled back. It says nothing of the step's state.
+	keptRows Event = "kept"
 )
 
 // Entry is one note of a journal.
@@ -58,6 +61,8 @@ type Entry struct {
 	// Changes has the places that a task was to change.
 	Changes []string `json:"changes,omitempty"`
 	Passes  []Entry  `json:"passes,omitempty"`
+	// Kept has rejects, by destination.
+	Kept map[string]flow.Prints `json:"kept,omitempty"`
 }
 
 // Fill is how a cache in memory was filled: by which task, with which variables.

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"sluice/engine/flow"
 	"sluice/engine/scope"
 	"sluice/engine/spec"
@@ -81,8 +83,9 @@ func (k keepsake) write(ctx context.Context) {
 	defer own.Close()
 	ctx = own.Context(ctx)
 	held := k.Rows()
-	rows, err := k.Write(ctx, &own)
+	written, err := k.Write(ctx, &own)
 	if err == nil {
+		k.journal(written.Appended)
 		err = own.Commit(ctx)
 	}
 	if blamed, ok := errors.AsType[*flow.ComponentError](err); ok {
@@ -90,14 +93,39 @@ func (k keepsake) write(ctx context.Context) {
 	}
 	switch {
 	case err == nil:
-		k.from.run.update(func() { k.from.record.addKept(Kept{k.Component, k.Target, rows}) })
-		k.say("", fmt.Sprintf("kept %s in %s", flow.RowCount(rows), k.Target))
+		k.from.run.update(func() { k.from.record.addKept(Kept{k.Component, k.Target, written.Rows}) })
+		message := fmt.Sprintf("kept %s in %s", flow.RowCount(written.Rows), k.Target)
+		if written.Earlier > 0 {
+			message += fmt.Sprintf(", where an earlier run had put %s of them", humanize.Comma(written.Earlier))
+		}
+		k.say("", message)
 	case ctx.Err() == nil:
 		// The evidence is lost, which a loop that ignores failed passes must not pass over.
 		k.from.forgiving = false
 		k.from.run.update(func() { k.from.run.mishandled = true })
 		k.say(spec.Error, fmt.Sprintf("its %s could not be kept: %v", flow.RowCount(held), err))
 	}
+}
+
+// journal notes the rows ahead of their commit. That is safe, since a resumed run also looks for them in the target.
+func (k keepsake) journal(appended flow.Prints) {
+	if journal := k.from.run.options.Journal; journal != nil && len(appended) > 0 && !k.from.responding {
+		journal.Write(Entry{Event: keptRows, Step: k.from.step.entry.Step, Kept: map[string]flow.Prints{k.Component: appended}}, true)
+	}
+}
+
+func (p *Past) addKept(entry Entry) {
+	for component, prints := range entry.Kept {
+		p.kept[entry.Step] = merged(p.kept[entry.Step], map[string]flow.Prints{component: append(p.kept[entry.Step][component], prints...)})
+	}
+}
+
+// keptBefore returns what the runs before have kept of the step, also inside a transaction.
+func (f frame) keptBefore() map[string]flow.Prints {
+	if past := f.run.options.past(); past != nil {
+		return past.kept[f.step.entry.Step]
+	}
+	return nil
 }
 
 func (r *record) addKept(kept Kept) {

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"sluice/engine/expr"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 )
@@ -48,7 +49,7 @@ func (s *survey) mayMove(task *TaskPlan, node *flow.Node) bool {
 	names := task.variables.sources(slices.Concat(used.placing, used.substituted))
 	return task.mayChange(names) || slices.ContainsFunc(names, func(name string) bool {
 		variable := task.plan.pkg.Variable(name)
-		return name == containerStartTime || readsClock.MatchString(name) || variable != nil && readsClock.MatchString(variable.Expression)
+		return name == containerStartTime || expr.ReadsClock(name) || variable != nil && expr.ReadsClock(variable.Expression)
 	})
 }
 

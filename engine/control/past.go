@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/engine/flow"
 	"sluice/project"
 )
 
@@ -20,6 +21,8 @@ type Past struct {
 	batch Stored
 	// finished has the tasks that were done at least once.
 	finished map[Breakpoint]bool
+	// kept has the rejects that have been appended, by step and destination.
+	kept map[string]map[string]flow.Prints
 }
 
 type pastStep struct {
@@ -36,7 +39,7 @@ type pastStep struct {
 
 // Recall reads the entries of a journal.
 func Recall(entries []Entry) *Past {
-	p := &Past{steps: map[string]*pastStep{}, finished: map[Breakpoint]bool{}}
+	p := &Past{steps: map[string]*pastStep{}, finished: map[Breakpoint]bool{}, kept: map[string]map[string]flow.Prints{}}
 	for _, entry := range entries {
 		p.add(entry)
 	}
@@ -57,6 +60,9 @@ func (p *Past) step(key string) *pastStep {
 func (p *Past) add(entry Entry) {
 	if p.entries++; entry.Event == runBegan {
 		p.batch = entry.Values
+		return
+	} else if entry.Event == keptRows {
+		p.addKept(entry)
 		return
 	}
 	s := p.step(entry.Step)

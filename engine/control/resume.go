@@ -110,7 +110,7 @@ func (r *record) noteEarlier(done *pastStep) {
 // passes returns a function that gives a Foreach Loop's passes in turn, and how many they are. A pass is
 // known by its item and not by its number, since the items of passes that were done may be gone.
 func (l *leader) passes(count int, at func(int) *pass) (next func() (*pass, error), total int) {
-	if l.journalled() {
+	if l.run.options.Journal != nil {
 		at = keyed(at)
 	}
 	if before := l.earlier(); before != nil {

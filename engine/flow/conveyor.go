@@ -29,6 +29,7 @@ type conveyor struct {
 	// since one of them may fail too and its error is the one to report.
 	failedAt int64
 	failure  error
+	setback  setback
 }
 
 // trip is one batch's way along a conveyor.
@@ -46,7 +47,7 @@ var errOvertaken = errors.New("an earlier batch failed")
 
 // convey reads source to its end on so many goroutines, and returns the error of the earliest batch that failed.
 func convey(ctx context.Context, source Source, goroutines int, newCarrier func(Reader) carrier) error {
-	c := &conveyor{gates: map[*hop]int64{}, failedAt: math.MaxInt64}
+	c := &conveyor{gates: map[*hop]int64{}, failedAt: math.MaxInt64, setback: noSetback}
 	c.moved.L = &c.mu
 	var group sync.WaitGroup
 	for range goroutines {
@@ -58,6 +59,9 @@ func convey(ctx context.Context, source Source, goroutines int, newCarrier func(
 		})
 	}
 	group.Wait()
+	if c.setback.err != nil && c.setback.at <= c.failedAt {
+		return c.setback.err
+	}
 	return c.failure
 }
 
@@ -107,10 +111,10 @@ func (c *conveyor) fail(number int64, err error) {
 func (t trip) pass(gate *hop, work func() error) error {
 	c := t.conveyor
 	c.mu.Lock()
-	for c.gates[gate] != t.number && c.failedAt > t.number {
+	for c.gates[gate] != t.number && c.endFor(gate) > t.number {
 		c.moved.Wait()
 	}
-	overtaken := c.failedAt < t.number
+	overtaken := c.endFor(gate) < t.number
 	c.mu.Unlock()
 	if overtaken {
 		return errOvertaken
@@ -123,6 +127,14 @@ func (t trip) pass(gate *hop, work func() error) error {
 	c.mu.Unlock()
 	c.moved.Broadcast()
 	return nil
+}
+
+// endFor returns the number of the last batch that may come to a gate.
+func (c *conveyor) endFor(gate *hop) int64 {
+	if gate.wanted {
+		return c.failedAt
+	}
+	return min(c.failedAt, c.setback.at)
 }
 
 // Guard calls work and turns a panic into an error, so that a bug fails one run and not the program.

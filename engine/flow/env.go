@@ -40,6 +40,8 @@ type Setting struct {
 	Memory *sync.Map
 	// Keeps is set if the caller takes Execution.Keepsakes.
 	Keeps bool
+	// KeptBefore has, by destination, the rows that the runs which this one resumes have kept of this very step.
+	KeptBefore map[string]Prints
 	// Log receives a component's remarks, from any goroutine. Severity is empty for plain information.
 	Log func(severity spec.Severity, component, message string)
 }
@@ -49,8 +51,10 @@ type shared struct {
 	Setting
 	writes []string
 	trial  bool
-	// salvage is set while a Keepsake is written.
-	salvage bool
+	// salvage is set while a Keepsake is written. original is then its destination, and written what that has appended.
+	salvage  bool
+	original *Node
+	written  Prints
 
 	mu sync.Mutex
 	// sources has the start of each origin's description, as in "sales.csv line".

@@ -140,6 +140,7 @@ func (x *Execution) runStage(ctx context.Context, s *stage) error {
 // open wires a stage and starts its steps. They come before its sources, so that
 // what they preload is read before a source's query holds the session.
 func (x *Execution) open(ctx context.Context, s *stage) error {
+	x.markWanted(s)
 	for _, n := range s.nodes {
 		x.hops[n].env.setState(Running)
 		x.wire(n)
@@ -149,7 +150,7 @@ func (x *Execution) open(ctx context.Context, s *stage) error {
 		if n.Plan.WholeInput {
 			h.env.InputRows = x.spools[n.feeds[0]].Rows()
 		}
-		if err := h.open(ctx, n.Plan.OpenStep); err != nil {
+		if err := h.open(ctx, x.openerOf(n)); err != nil {
 			return err
 		}
 	}
@@ -185,7 +186,7 @@ func (x *Execution) moveRows(ctx context.Context, first head) (err error) {
 	h := x.hops[first.node]
 	var source Source
 	// A component's own rows do not go through its step.
-	start := entry{hop: &hop{env: h.env, rows: h.rows, next: h.next}}
+	start := entry{hop: &hop{env: h.env, rows: h.rows, next: h.next, wanted: h.wanted}}
 	if l := first.spooled; l != nil {
 		source, start = spoolSource{x.spools[l], l.planned().Columns}, entry{h, l.input}
 	} else if err = h.busy.time(func() (err error) { source, err = first.node.Plan.OpenSource(ctx, h.env); return err }); err != nil {
@@ -212,7 +213,7 @@ func (x *Execution) wire(n *Node) {
 			h.next[l.output] = append(h.next[l.output], entry{hop: &hop{env: h.env, step: pause}})
 		}
 		if spool := x.copies[l]; spool != nil {
-			h.next[l.output] = append(h.next[l.output], entry{hop: &hop{env: next.env, step: spoolInto(spool, nil), early: true}})
+			h.next[l.output] = append(h.next[l.output], entry{hop: &hop{env: next.env, step: spoolInto(spool, nil), early: true, wanted: h.wanted}})
 		}
 		if l.gathered() {
 			next = x.gatherers[l.to]

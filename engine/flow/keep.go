@@ -78,20 +78,29 @@ func (k *Keepsake) Rows() (rows int64) {
 	return rows
 }
 
-// Write gives the destination the rows, in a scope that the caller commits, and returns how many it took.
+// Written is the outcome of writing a Keepsake.
+type Written struct {
+	// Rows is how many the target has of them. Of those, Earlier were there from an earlier run.
+	Rows, Earlier int64
+	// Appended has the others, for Setting.KeptBefore.
+	Appended Prints
+}
+
+// Write gives the destination the rows, in a scope that the caller commits, and says what became of them.
 // A row that cannot be written is left out with a warning, so as not to lose the others. It can be called once.
-func (k *Keepsake) Write(ctx context.Context, in *scope.Scope) (int64, error) {
+func (k *Keepsake) Write(ctx context.Context, in *scope.Scope) (Written, error) {
 	g := new(Graph)
 	destination := k.clone(g, k.destination)
 	g.order = g.Nodes
 	setting := k.run.Setting
 	setting.Scope, setting.Keeps = in, false
 	x := NewExecution(g, setting)
-	x.run.sources, x.run.salvage = k.run.sources, true
+	x.run.sources, x.run.salvage, x.run.original = k.run.sources, true, k.destination
 	if err := x.Run(ctx); err != nil {
-		return 0, err
+		return Written{}, err
 	}
-	return x.rowsInto(destination) - x.hops[destination].env.counts.Of(countRejected), nil
+	counts := x.hops[destination].env.counts
+	return Written{x.rowsInto(destination) - counts.Of(countRejected), counts.Of(countKeptEarlier), x.run.written}, nil
 }
 
 // clone adds a node of the tail to a graph, after all that feed it, which in the end are the copies.

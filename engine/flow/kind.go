@@ -104,6 +104,10 @@ type Plan struct {
 	// Keeps is set for a destination whose rows outlast a rollback. Replaces then names the file, sheet or table that it empties first, if any.
 	Keeps    bool
 	Replaces string
+	// Appends is set for a destination that would store a row twice if it came twice.
+	Appends *Appending
+	// Clocked names the columns that the component works out from the time of the run.
+	Clocked []string
 	// OnlyReorders is set if a component that gathers its input gives the same rows back.
 	OnlyReorders bool
 	// SQL is logged if the component fails. Planner.SQL fills it in, unless the plan does.

@@ -18,6 +18,8 @@ type hop struct {
 	busy *stopwatch
 	// early is set if the hop gets its rows before any other can fail on that batch.
 	early bool
+	// wanted is set if it goes on after a failure, for the rows that are kept.
+	wanted bool
 	// rows and next have an entry per output.
 	rows []atomic.Int64
 	next [][]entry
@@ -42,7 +44,7 @@ type lane struct {
 
 func (e entry) newLane() *lane {
 	h := e.hop
-	l := &lane{hop: h, out: Outlet{env: h.env, input: e.input, sent: make([]*column.Batch, len(h.next))}}
+	l := &lane{hop: h, out: Outlet{env: h.env, input: e.input, goesOn: h.wanted, sent: make([]*column.Batch, len(h.next))}}
 	if h.step != nil {
 		l.worker = h.step.NewWorker()
 	}
@@ -58,12 +60,14 @@ func (e entry) newLane() *lane {
 
 // start takes a freshly fetched piece through the stage that the lane heads.
 func (l *lane) start(ctx context.Context, t trip, reader Reader) error {
-	l.out.reset()
+	l.out.reset(t)
 	var batch *column.Batch
 	err := l.hop.env.busy.time(func() (err error) { batch, err = reader.Decode(&l.out.Faults); return err })
 	if err != nil && batch.Len() == 0 {
 		return err
 	}
+	// No later batch may follow one that ends in an error.
+	t.more = err != nil
 	return cmp.Or(l.admit(ctx, t, reader, batch), err)
 }
 
@@ -90,7 +94,7 @@ func (l *lane) admit(ctx context.Context, t trip, reader Reader, batch *column.B
 
 // carry takes a batch, which may be empty, through this hop and those after it.
 func (l *lane) carry(ctx context.Context, t trip, in *column.Batch) error {
-	l.out.reset()
+	l.out.reset(t)
 	if err := Guard(func() error { return l.work(ctx, t, in) }); err != nil {
 		return l.hop.env.blame(err)
 	}
@@ -131,10 +135,13 @@ func (l *lane) forward(ctx context.Context, t trip) error {
 	for _, early := range [...]bool{true, false} {
 		for output, batch := range l.out.sent {
 			for _, next := range l.next[output] {
-				if next.hop.early != early {
+				spared := l.hop.wanted && !next.hop.wanted
+				if next.hop.early != early || spared && t.doomed() {
 					continue
 				}
-				if err := next.carry(ctx, t, batch); err != nil {
+				if err := next.carry(ctx, t, batch); err != nil && spared && ctx.Err() == nil {
+					t.goOn(next.hop.env, err)
+				} else if err != nil {
 					return err
 				}
 			}

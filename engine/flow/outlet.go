@@ -17,6 +17,9 @@ type Outlet struct {
 	sent  []*column.Batch
 	// forward takes what was sent onward, as a piece of the batch.
 	forward func() error
+	// trip is the batch's. If goesOn is set, a row that fails the data flow is noted there and left out.
+	trip   trip
+	goesOn bool
 
 	dropped, rejected []int32
 	picked            column.Filter
@@ -25,7 +28,9 @@ type Outlet struct {
 }
 
 // The columns that an error output adds.
-var errorDetails = []string{"ErrorCode", "ErrorMessage", "ErrorComponent", "ErrorColumn", "ErrorOrigin"}
+var errorDetails = []string{"ErrorCode", "ErrorMessage", "ErrorComponent", "ErrorColumn", errorOrigin}
+
+const errorOrigin = "ErrorOrigin"
 
 func errorColumns(rejected column.Schema) column.Schema {
 	if rejected == nil {
@@ -38,7 +43,8 @@ func errorColumns(rejected column.Schema) column.Schema {
 	return columns
 }
 
-func (o *Outlet) reset() {
+func (o *Outlet) reset(t trip) {
+	o.trip = t
 	o.Faults.Reset()
 	clear(o.sent)
 }
@@ -97,7 +103,14 @@ func (o *Outlet) SettleBy(rows *column.Batch, action func(code column.Code, onEr
 				ignored++
 			}
 		default:
-			return nil, WithEvidence(o.env.RowError(fault, origin), "", o.env.describeRow(rows, fault.Row))
+			if !o.Doomed() {
+				err := WithEvidence(o.env.RowError(fault, origin), "", o.env.describeRow(rows, fault.Row))
+				if !o.goesOn {
+					return nil, err
+				}
+				o.trip.goOn(o.env, err)
+			}
+			o.dropped, skipped = append(o.dropped, row), skipped+1
 		}
 	}
 	o.env.Count(countIgnored, ignored)

@@ -27,7 +27,7 @@ func (e *Env) Drain(ctx context.Context, source Source, step Step) error {
 	return convey(ctx, source, e.run.Workers, func(reader Reader) carrier {
 		l := h.newLane()
 		return func(t trip) error {
-			l.out.reset()
+			l.out.reset(t)
 			batch, err := reader.Decode(&l.out.Faults)
 			if err != nil && batch.Len() == 0 {
 				return err

@@ -78,7 +78,7 @@ func (p *prober) probe(ctx context.Context, finder key.Finder, in *column.Batch,
 			} else if answer != nil {
 				p.foundOther(answer, in, start+i, &out.Faults)
 			} else {
-				err = p.missed(ctx, in, start+i, &out.Faults)
+				err = p.missed(ctx, in, start+i, out)
 			}
 		}
 		if err != nil {
@@ -139,7 +139,7 @@ func (p *prober) describe(in *column.Batch, row int) string {
 	return in.DescribeAt(row, p.soughtColumns, p.soughtNames)
 }
 
-func (p *prober) missed(ctx context.Context, in *column.Batch, row int, faults *column.Faults) error {
+func (p *prober) missed(ctx context.Context, in *column.Batch, row int, out *flow.Outlet) error {
 	p.misses = append(p.misses, int32(row))
 	var advice string
 	switch {
@@ -150,14 +150,14 @@ func (p *prober) missed(ctx context.Context, in *column.Batch, row int, faults *
 		return nil
 	case p.noMatch == Add:
 		advice = ", and that key could never match, so it is not added; give the returned columns a default, or let NULLs match"
-	case p.noMatch == flow.Fail && len(p.misses) == 1:
+	case p.noMatch == flow.Fail && len(p.misses) == 1 && !out.Doomed():
 		why, err := p.explainOne(ctx, in, row)
 		if err != nil {
 			return err
 		}
 		advice = why + "; to let such rows through, redirect or ignore rows with no match"
 	}
-	p.passNulls(row, column.NoMatch, fmt.Sprintf("%s has no row with %s%s", p.dataset.Label(), p.describe(in, row), advice), faults)
+	p.passNulls(row, column.NoMatch, fmt.Sprintf("%s has no row with %s%s", p.dataset.Label(), p.describe(in, row), advice), &out.Faults)
 	return nil
 }
 

@@ -48,9 +48,11 @@ func planDerivedColumn(p *flow.Planner, s *DerivedColumnSettings) flow.Plan {
 	if len(s.Columns) == 0 {
 		p.Warnf("columns", "nothing is derived yet; add a column")
 	}
-	var names []string
+	var names, clocked []string
 	for _, d := range s.Columns {
-		names = append(names, d.Name)
+		if names = append(names, d.Name); expr.ReadsClock(string(d.Expression)) {
+			clocked = append(clocked, d.Name)
+		}
 	}
 	scope, r := s.scope(p), newRewrite(p)
 	for _, d := range s.Columns {
@@ -77,7 +79,9 @@ func planDerivedColumn(p *flow.Planner, s *DerivedColumnSettings) flow.Plan {
 			})
 		}
 	}
-	return r.plan(strings.Join(names, ", "))
+	plan := r.plan(strings.Join(names, ", "))
+	plan.Clocked = clocked
+	return plan
 }
 
 // siblingHint explains an error that is about a column which the same component adds.

@@ -160,6 +160,7 @@ func (u *union) warnOfNearMisses(p *flow.Planner) {
 func (u *union) newWorker() flow.Parallel {
 	united := column.Batch{Vectors: make([]*column.Vector, len(u.columns))}
 	converters, nulls := make([]column.Converter, len(u.columns)), make([]column.Vector, len(u.columns))
+	var filter column.Filter
 	return func(in *column.Batch, out *flow.Outlet) error {
 		for i, position := range u.positions[out.Input()] {
 			if converters[i].To = u.columns[i]; position >= 0 {
@@ -171,8 +172,10 @@ func (u *union) newWorker() flow.Parallel {
 			}
 		}
 		united.Origins = in.Origins
-		out.Send(0, &united)
-		_, err := out.Settle(in)
+		dropped, err := out.Settle(in)
+		if out.Send(0, &united); len(dropped) > 0 {
+			out.Send(0, filter.Pick(&united, column.Except(nil, in.Len(), dropped)))
+		}
 		return err
 	}
 }

@@ -70,7 +70,7 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 		},
 	}
 	if s.Mode == Append {
-		plan.Summary, plan.Replaces = plan.Summary+" · append", ""
+		plan.Summary, plan.Replaces, plan.Appends = plan.Summary+" · append", "", p.AppendingAsIs(s.Table, mapped)
 	}
 	return plan
 }

@@ -51,14 +51,16 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 		p.Errorf("quoting", "%s has no quote to put fields in; choose one in the connection", f.Label())
 	}
 	appends, summary, replaces := s.Mode == "append", f.Label(), f.Place()
+	var appending *flow.Appending
 	if appends {
-		summary, replaces = summary+" · append", ""
+		summary, replaces, appending = summary+" · append", "", p.AppendingAsIs("", mapped)
 	}
 	return flow.Plan{
 		Summary:  summary,
 		Extends:  appends,
 		Keeps:    s.KeepRows.On(),
 		Replaces: replaces,
+		Appends:  appending,
 		Use:      flow.Use{Place: f.Place(), Access: flow.Replace},
 		OpenStep: func(ctx context.Context, env *flow.Env) (flow.Step, error) {
 			return f.seenIn(env.Scope()).create(ctx, env, p.Input, mapped, appends, s.Quoting)

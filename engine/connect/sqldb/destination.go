@@ -97,6 +97,9 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 	if plan.Keeps = s.KeepRows.On(); s.Mode == Replace {
 		plan.Replaces = table.Place() + " " + s.Table
 	}
+	if s.Mode == Insert && (d.unique == nil || s.Duplicates == flow.Fail) {
+		plan.Appends = &flow.Appending{Table: s.Table, Columns: d.columns, Inputs: d.inputs}
+	}
 	if plan.Keeps && s.CommitEvery.Int() > 0 {
 		p.Errorf("keepRows", "rows that are kept on a failure are committed together; remove commitEvery")
 	}

@@ -120,7 +120,7 @@ func (w *writeWorker) Apply(ctx context.Context, in *column.Batch, out *flow.Out
 			return err
 		}
 	}
-	total, err := w.write(ctx, in.Len(), &out.Faults)
+	total, err := w.write(ctx, in.Len(), out)
 	if err != nil {
 		return flow.WithEvidence(among(w.env, in, err), w.outline(), "")
 	}
@@ -147,7 +147,8 @@ func action(code column.Code, onError string) string {
 }
 
 // write writes the good rows of a batch, and commits wherever among them that is due.
-func (w *writeWorker) write(ctx context.Context, count int, faults *column.Faults) (total Tally, err error) {
+func (w *writeWorker) write(ctx context.Context, count int, out *flow.Outlet) (total Tally, err error) {
+	faults := &out.Faults
 	add := func(t Tally) {
 		total.add(t)
 		w.written += t.Inserted + t.Updated
@@ -155,7 +156,7 @@ func (w *writeWorker) write(ctx context.Context, count int, faults *column.Fault
 	writes := isolator[Tally]{w.session, w.chunk.Write, add, w.settings.OnError == flow.Fail && !w.env.SparesRows()}
 	every, good := w.settings.CommitEvery.Int(), w.good
 	end := 0
-	for every > 0 && every-w.taken <= int64(count-end) {
+	for every > 0 && !out.Doomed() && every-w.taken <= int64(count-end) {
 		end += int(every - w.taken)
 		due, _ := slices.BinarySearch(good, int32(end))
 		if err := writes.apply(ctx, good[:due], faults); err != nil {
