@@ -23,7 +23,7 @@ type PackageName string
 type PassedValue struct {
 	Variable string `json:"variable" label:"Its variable" missing:"a value names no variable"`
 	// Value keeps its type, and NULL, if it is a lone ${…}.
-	Value project.Literal `json:"value"`
+	Value project.Literal `json:"value" label:"Value" help:"The variable's first value. A lone ${…} keeps its type."`
 }
 
 const executePackage = "execute-package"

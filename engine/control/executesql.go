@@ -15,10 +15,10 @@ import (
 type ExecuteSQLSettings struct {
 	Connection    spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database" missing:"choose the database connection"`
 	SQL           spec.SQL            `json:"sql,omitempty" label:"SQL"`
-	SQLExpression spec.Expression     `json:"sqlExpression,omitempty" label:"SQL from an expression"`
-	SQLFile       spec.FilePath       `json:"sqlFile,omitempty" label:"SQL from a file"`
-	Parameters    []project.Literal   `json:"parameters,omitempty"`
-	Results       []Result            `json:"results,omitempty"`
+	SQLExpression spec.Expression     `json:"sqlExpression,omitempty" label:"SQL from an expression" help:"It takes the place of the SQL."`
+	SQLFile       spec.FilePath       `json:"sqlFile,omitempty" label:"SQL from a file" help:"It takes the place of the SQL."`
+	Parameters    []project.Literal   `json:"parameters,omitempty" label:"Parameters" help:"A value for each ?, in order. A lone ${…} keeps its type."`
+	Results       []Result            `json:"results,omitempty" label:"Columns into variables" help:"They take the row of the last query."`
 	FirstRow      spec.Bool           `json:"firstRow,omitempty" label:"If the query gives several rows, take the first"`
 }
 
@@ -30,7 +30,7 @@ func (s *ExecuteSQLSettings) SQLSource() flow.SQLSource {
 // Result puts a column of the last result's one row into a variable.
 type Result struct {
 	// Column defaults to the one in the same position as this entry.
-	Column   string `json:"column,omitempty" label:"Result column"`
+	Column   string `json:"column,omitempty" label:"Result column" help:"Left empty, it is the column in this entry's position."`
 	Variable string `json:"variable" label:"Variable" missing:"a result names no variable"`
 }
 

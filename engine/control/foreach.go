@@ -28,14 +28,14 @@ type ForeachSettings struct {
 
 	Connection      spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database"`
 	Query           spec.SQL            `json:"query,omitempty" label:"SQL query"`
-	QueryExpression spec.Expression     `json:"queryExpression,omitempty" label:"Query from an expression"`
-	QueryFile       spec.FilePath       `json:"queryFile,omitempty" label:"Query from a file"`
-	Parameters      []project.Literal   `json:"parameters,omitempty"`
-	Results         []Result            `json:"results,omitempty" label:"Columns into variables"`
+	QueryExpression spec.Expression     `json:"queryExpression,omitempty" label:"Query from an expression" help:"It takes the place of the query."`
+	QueryFile       spec.FilePath       `json:"queryFile,omitempty" label:"Query from a file" help:"It takes the place of the query."`
+	Parameters      []project.Literal   `json:"parameters,omitempty" label:"Parameters" help:"A value for each ?, in order. A lone ${…} keeps its type."`
+	Results         []Result            `json:"results,omitempty" label:"Columns into variables" help:"For a loop over rows: they take each row's values."`
 
-	Items []Item `json:"items,omitempty" label:"Items"`
+	Items []Item `json:"items,omitempty" label:"Items" help:"For a loop over a list: a value for each pass, or a list of several."`
 	// Variables take each item's values, in order.
-	Variables []spec.VariableName `json:"variables,omitempty" label:"Variables" missing:"a variable has no name"`
+	Variables []spec.VariableName `json:"variables,omitempty" label:"Variables" missing:"a variable has no name" help:"For a loop over a list: they take each item's values, in order."`
 
 	OnFailure string `json:"onFailure,omitempty" label:"If a pass fails" default:"stop" choices:"stop=Stop, and fail|continue=Go on with the next, and fail at the end|ignore=Go on with the next, and only warn"`
 }

@@ -62,12 +62,12 @@ type Request struct {
 
 // Selection is embedded in the settings of components that read from a database.
 type Selection struct {
-	Table string   `json:"table,omitempty" label:"Table or view"`
-	Query spec.SQL `json:"query,omitempty" label:"SQL query"`
+	Table string   `json:"table,omitempty" label:"Table or view" help:"In a workbook, a sheet, table, defined name or range, and by default the first visible sheet."`
+	Query spec.SQL `json:"query,omitempty" label:"SQL query" help:"Only for a database, in the place of the table."`
 	// QueryExpression and QueryFile stand in for Query, which Planner.Dataset fills in from them.
-	QueryExpression spec.Expression   `json:"queryExpression,omitempty" label:"Query from an expression"`
-	QueryFile       spec.FilePath     `json:"queryFile,omitempty" label:"Query from a file"`
-	Parameters      []project.Literal `json:"parameters,omitempty"`
+	QueryExpression spec.Expression   `json:"queryExpression,omitempty" label:"Query from an expression" help:"It takes the place of the query."`
+	QueryFile       spec.FilePath     `json:"queryFile,omitempty" label:"Query from a file" help:"It takes the place of the query."`
+	Parameters      []project.Literal `json:"parameters,omitempty" label:"Parameters" help:"A value for each ?, in order. A lone ${…} keeps its type."`
 }
 
 // SQLSource returns the settings that can give the query.

@@ -8,10 +8,10 @@ import (
 
 // Leeway is embedded in the settings of a key, to say how its texts may differ and still match.
 type Leeway struct {
-	IgnoreCase         spec.Bool `json:"ignoreCase,omitempty" label:"Ignore case"`
-	Trim               spec.Bool `json:"trim,omitempty" label:"Trim spaces"`
-	IgnoreAccents      spec.Bool `json:"ignoreAccents,omitempty" label:"Ignore accents"`
-	IgnoreLeadingZeros spec.Bool `json:"ignoreLeadingZeros,omitempty" label:"Ignore leading zeros"`
+	IgnoreCase         spec.Bool `json:"ignoreCase,omitempty" label:"Ignore case" help:"OSLO equals Oslo."`
+	Trim               spec.Bool `json:"trim,omitempty" label:"Trim spaces" help:"Spaces and invisible characters at either end do not count."`
+	IgnoreAccents      spec.Bool `json:"ignoreAccents,omitempty" label:"Ignore accents" help:"Málaga equals Malaga."`
+	IgnoreLeadingZeros spec.Bool `json:"ignoreLeadingZeros,omitempty" label:"Ignore leading zeros" help:"0042 equals 42."`
 }
 
 // Leeways has each of those ways: its setting, and what it lets differ.

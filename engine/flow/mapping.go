@@ -11,7 +11,7 @@ import (
 type Mapping struct {
 	Input spec.InputColumn `json:"input" label:"Input column" missing:"a mapping has no input column"`
 	// Target defaults to the input column's name.
-	Target string `json:"target,omitempty" column:"stored" label:"Target column"`
+	Target string `json:"target,omitempty" column:"stored" label:"Target column" help:"Left empty, it has the input column's name."`
 }
 
 // Mapped is a mapping resolved against the input.

@@ -14,8 +14,8 @@ import (
 // SourceColumn is one column that a source yields.
 type SourceColumn struct {
 	Name string        `json:"name" column:"stored" label:"Column" missing:"a column has no name"`
-	Type spec.TypeName `json:"type,omitempty" label:"Type"`
-	As   string        `json:"as,omitempty" label:"Output name"`
+	Type spec.TypeName `json:"type,omitempty" label:"Type" help:"Left empty, it is the source's own."`
+	As   string        `json:"as,omitempty" label:"Output name" help:"Left empty, the column keeps its name."`
 }
 
 // PlanSource plans any component that reads a dataset. With no columns chosen it yields them all.

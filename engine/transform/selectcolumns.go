@@ -15,7 +15,7 @@ import (
 
 // SelectColumnsSettings configures a Select Columns.
 type SelectColumnsSettings struct {
-	Columns []SelectedColumn   `json:"columns,omitempty" label:"Columns"`
+	Columns []SelectedColumn   `json:"columns,omitempty" label:"Columns" help:"Those to keep, in this order. One that is listed twice is copied."`
 	Others  string             `json:"others,omitempty" label:"Other columns" default:"drop" choices:"drop=Drop them|keep=Keep them, after these"`
 	Drop    []spec.InputColumn `json:"drop,omitempty" label:"Columns to drop" help:"These are left out even when other columns are kept."`
 }
@@ -23,7 +23,7 @@ type SelectColumnsSettings struct {
 // SelectedColumn is one column that goes on.
 type SelectedColumn struct {
 	Name spec.InputColumn `json:"name" label:"Column" missing:"a column has no name"`
-	As   string           `json:"as,omitempty" label:"Output name"`
+	As   string           `json:"as,omitempty" label:"Output name" help:"Left empty, the column keeps its name."`
 }
 
 // SelectColumns keeps, renames and reorders columns.

@@ -14,7 +14,7 @@ import (
 
 // ConditionalSplitSettings configures a Conditional Split.
 type ConditionalSplitSettings struct {
-	Outputs []SplitOutput `json:"outputs,omitempty" label:"Outputs"`
+	Outputs []SplitOutput `json:"outputs,omitempty" label:"Outputs" help:"A row takes the first whose condition it meets."`
 	Spelling
 	flow.ErrorHandling
 }

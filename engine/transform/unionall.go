@@ -15,7 +15,7 @@ import (
 
 // UnionAllSettings configures a Union All. Without columns it has those of all its inputs, matched by name.
 type UnionAllSettings struct {
-	Columns []UnitedColumn `json:"columns,omitempty" label:"Columns"`
+	Columns []UnitedColumn `json:"columns,omitempty" label:"Columns" help:"Left out, they are those of every input, matched by name."`
 }
 
 // UnitedColumn is one column of the result.

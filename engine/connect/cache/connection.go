@@ -27,7 +27,7 @@ import (
 type Settings struct {
 	Path spec.FilePath `json:"path,omitempty" label:"File (if any)" help:"Without a file, the cache lasts for one run."`
 	// Index has the key columns, in the order of their index positions.
-	Index []IndexColumn `json:"index,omitempty"`
+	Index []IndexColumn `json:"index,omitempty" label:"Index" help:"The key columns, in order. A Lookup must join on all of them."`
 }
 
 // IndexColumn is one part of a cache's key.

@@ -12,18 +12,18 @@ import (
 type Settings struct {
 	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database" missing:"choose the database connection that holds the dimension"`
 	Table      string              `json:"table,omitempty" label:"Table" missing:"choose the dimension's table"`
-	Keys       []Key               `json:"keys,omitempty" label:"Business key"`
-	Attributes []Attribute         `json:"attributes,omitempty" label:"Attributes"`
+	Keys       []Key               `json:"keys,omitempty" label:"Business key" help:"The columns that identify a member across its versions."`
+	Attributes []Attribute         `json:"attributes,omitempty" label:"Attributes" help:"The other columns to write."`
 
 	Start           string           `json:"start,omitempty" column:"stored" label:"Start date column"`
 	End             string           `json:"end,omitempty" column:"stored" label:"End date column"`
 	OpenEnd         spec.Value       `json:"openEnd,omitempty" label:"End date of a current row" help:"Such as 9999-12-31. Left empty, it is NULL."`
-	Current         Flag             `json:"current,omitzero" label:"Current flag"`
+	Current         Flag             `json:"current,omitzero" label:"Current flag" help:"The column that marks each member's current row."`
 	EffectiveColumn spec.InputColumn `json:"effectiveColumn,omitempty" label:"Effective date from the input column"`
 	Effective       spec.Value       `json:"effective,omitempty" label:"Effective date" filled:"true" help:"Left empty, it is when the run started."`
 	AllVersions     spec.Bool        `json:"allVersions,omitempty" label:"Make type 1 changes to expired versions too"`
 
-	Inferred       Flag      `json:"inferred,omitzero" label:"Inferred flag"`
+	Inferred       Flag      `json:"inferred,omitzero" label:"Inferred flag" help:"The column that marks a row which a Lookup added ahead of its member."`
 	InferredIfNull spec.Bool `json:"inferredIfNull,omitempty" label:"A row whose attributes are all NULL is inferred"`
 
 	ClassifyOnly  spec.Bool `json:"classifyOnly,omitempty" label:"Only classify the rows, and write nothing" help:"The components after it must then make the changes."`

@@ -20,7 +20,7 @@ type DestinationSettings struct {
 	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"workbook" missing:"choose the Excel connection to write"`
 	Table      string              `json:"table,omitempty" label:"Sheet" default:"Sheet1" help:"The sheet is added if the workbook lacks it. Other sheets are kept."`
 	Mode       string              `json:"mode,omitempty" label:"If the sheet exists" default:"replace" choices:"replace=Replace it|append=Append to it"`
-	Columns    []flow.Mapping      `json:"columns,omitempty"`
+	Columns    []flow.Mapping      `json:"columns,omitempty" label:"Columns" help:"Left out, every input column is written under its own name."`
 	flow.Keeping
 	flow.ErrorHandling
 }

@@ -17,7 +17,7 @@ import (
 type SourceSettings struct {
 	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"workbook" missing:"choose the Excel connection to read"`
 	flow.Selection
-	Columns []flow.SourceColumn `json:"columns,omitempty"`
+	Columns []flow.SourceColumn `json:"columns,omitempty" label:"Columns" help:"Those to read, in this order. Left out, all are read."`
 	flow.ErrorHandling
 }
 

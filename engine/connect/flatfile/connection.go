@@ -26,7 +26,7 @@ import (
 type Settings struct {
 	Path          spec.FilePath `json:"path,omitempty" label:"File" missing:"choose the file" help:"A name with * or ? reads every file that matches."`
 	Format        string        `json:"format,omitempty" label:"Format" default:"delimited" choices:"delimited=Delimited: a separator stands between fields|fixed-width=Fixed width: every field has its width|ragged-right=Ragged right: the last field runs to the line's end"`
-	Fields        []Field       `json:"fields,omitempty"`
+	Fields        []Field       `json:"fields,omitempty" label:"Fields" help:"The fields of a fixed-width or ragged-right file, from left to right."`
 	Names         []string      `json:"names,omitempty" label:"Column names" missing:"a column has no name" help:"One to a line. They name the fields by position, whatever the header says."`
 	Separator     string        `json:"separator,omitempty" label:"Separator" help:"Any text, or \\t for a tab. If empty, a comma, semicolon, tab or bar is detected, and commas are written."`
 	Header        spec.Bool     `json:"header,omitempty" label:"The first row holds the column names" default:"true"`

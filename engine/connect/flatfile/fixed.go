@@ -19,7 +19,7 @@ import (
 // Field is one field of a fixed-width or ragged-right line.
 type Field struct {
 	Name  string     `json:"name" label:"Field" missing:"a field has no name"`
-	Width spec.Count `json:"width,omitempty" label:"Width"`
+	Width spec.Count `json:"width,omitempty" label:"Width" help:"In characters. That of the last field of a ragged-right file is not used."`
 }
 
 // ruler is where the fields of a line lie, in characters, in a format that has no separators.

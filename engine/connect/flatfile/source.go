@@ -12,7 +12,7 @@ import (
 // SourceSettings configures a Flat File source.
 type SourceSettings struct {
 	Connection     spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"flat file" missing:"choose the flat file connection to read"`
-	Columns        []flow.SourceColumn `json:"columns,omitempty"`
+	Columns        []flow.SourceColumn `json:"columns,omitempty" label:"Columns" help:"Those to read, in this order. Left out, all are read as text."`
 	FileNameColumn string              `json:"fileNameColumn,omitempty" label:"File name column" help:"If set, every row gains a column of this name, which holds the name of its file."`
 	EmptyFields    string              `json:"emptyFields,omitempty" label:"An empty field is" default:"null" choices:"null=NULL, or empty text if it is in quotes|always-null=NULL, even in quotes|zero=Empty text, zero or false; NULL in other types"`
 	RoundDecimals  spec.Bool           `json:"roundDecimals,omitempty" label:"Round numbers to fit decimal columns" help:"Halves round away from zero, and each is counted. Otherwise a number with too many decimals is a row error."`

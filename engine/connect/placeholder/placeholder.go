@@ -36,7 +36,7 @@ func Kind(name string) spec.Kind {
 type Settings struct {
 	Disabled spec.Bool `json:"disabled,omitempty" label:"Disabled: let the data flow run without it"`
 	Original
-	Outputs []Output `json:"outputs,omitempty"`
+	Outputs []Output `json:"outputs,omitempty" label:"Outputs" help:"Those that the original had."`
 }
 
 // Output is an output that the original had.
@@ -44,7 +44,7 @@ type Output struct {
 	Name string `json:"name" label:"Output" missing:"an output has no name"`
 	// Passes is set if the output has the first input's columns ahead of its own.
 	Passes  spec.Bool `json:"passes,omitempty" label:"It has the input's columns"`
-	Columns []Column  `json:"columns,omitempty"`
+	Columns []Column  `json:"columns,omitempty" label:"Columns" help:"Those that the original made."`
 }
 
 // Column is a column that the original made.

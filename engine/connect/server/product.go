@@ -10,7 +10,7 @@ import (
 
 // Settings configures a connection to a server.
 type Settings struct {
-	URL         string `json:"url,omitempty" label:"URL" help:"The server, database, user and options. Never a password." missing:"name the server"`
+	URL         string `json:"url,omitempty" label:"URL" help:"The server, user and options, and any database. Never a password." missing:"name the server"`
 	PasswordEnv string `json:"passwordEnv,omitempty" label:"Password variable" help:"The environment variable that holds the password. Without one, the system keyring is asked."`
 }
 

@@ -17,10 +17,10 @@ import (
 type CommandSettings struct {
 	Connection    spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database" missing:"choose the database connection to run the SQL on"`
 	SQL           spec.SQL            `json:"sql,omitempty" label:"SQL"`
-	SQLExpression spec.Expression     `json:"sqlExpression,omitempty" label:"SQL from an expression"`
-	SQLFile       spec.FilePath       `json:"sqlFile,omitempty" label:"SQL from a file"`
+	SQLExpression spec.Expression     `json:"sqlExpression,omitempty" label:"SQL from an expression" help:"It takes the place of the SQL."`
+	SQLFile       spec.FilePath       `json:"sqlFile,omitempty" label:"SQL from a file" help:"It takes the place of the SQL."`
 	// Markers has the input column for each ? in turn. One that is an output replaces its column, or with none adds one.
-	Markers []spec.InputColumn `json:"markers,omitempty" label:"Input column"`
+	Markers []spec.InputColumn `json:"markers,omitempty" label:"Input column" help:"One for each ?, in order."`
 	flow.ErrorHandling
 }
 

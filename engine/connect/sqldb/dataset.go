@@ -158,7 +158,7 @@ func (f *fetcher) read(ctx context.Context, ask func() (Rows, error), each func(
 type SourceSettings struct {
 	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"database" missing:"choose the database connection to read"`
 	flow.Selection
-	Columns []flow.SourceColumn `json:"columns,omitempty"`
+	Columns []flow.SourceColumn `json:"columns,omitempty" label:"Columns" help:"Those to read, in this order. Left out, all are read."`
 	flow.ErrorHandling
 }
 

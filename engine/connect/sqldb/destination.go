@@ -17,9 +17,9 @@ type DestinationSettings struct {
 	Table      string              `json:"table,omitempty" label:"Table" missing:"choose the table to write, or make a new one"`
 	Mode       string              `json:"mode,omitempty" label:"Mode" default:"insert" choices:"insert=Insert: add every row|replace=Replace: delete the table's rows, then insert|update=Update: change the rows that have the same key|upsert=Upsert: update by key, and insert the others"`
 	// Keys are columns of the table.
-	Keys          []string       `json:"keys,omitempty" column:"stored" label:"Key columns" missing:"a key names no column"`
+	Keys          []string       `json:"keys,omitempty" column:"stored" label:"Key columns" missing:"a key names no column" help:"The table's columns that identify a row. Left out, they are its primary key."`
 	Duplicates    string         `json:"duplicates,omitempty" label:"If a key arrives twice" default:"fail" choices:"fail=Fail the data flow|first=Keep the first row|last=Keep the last row|all=Insert them all" help:"The rows that are not kept are counted as merged."`
-	Columns       []flow.Mapping `json:"columns,omitempty"`
+	Columns       []flow.Mapping `json:"columns,omitempty" label:"Columns" help:"Left out, every input column is written under its own name."`
 	RoundDecimals spec.Bool      `json:"roundDecimals,omitempty" label:"Round numbers to fit their columns" help:"Halves round away from zero, and each is counted. Otherwise a number with too many decimals is a row error."`
 	KeepIdentity  spec.Bool      `json:"keepIdentity,omitempty" label:"Keep identity" help:"Stores the input's values in a column that the table numbers itself."`
 	TableLock     spec.Bool      `json:"tableLock,omitempty" label:"Table lock" help:"Takes one lock on the whole table. That is faster, and keeps other writers out until the commit."`

@@ -23,8 +23,8 @@ type Settings struct {
 type Column struct {
 	Name string        `json:"name" label:"Name" missing:"a column has no name"`
 	From string        `json:"from,omitempty" label:"From" default:"member" choices:"member=The attribute or child of that name|text=The row's own text|number=The number of that element, around the row"`
-	Type spec.TypeName `json:"type,omitempty" label:"Type"`
-	As   string        `json:"as,omitempty" label:"Output name"`
+	Type spec.TypeName `json:"type,omitempty" label:"Type" help:"Left empty, it is text."`
+	As   string        `json:"as,omitempty" label:"Output name" help:"Left empty, the column keeps its name."`
 }
 
 // The values of a column's from setting.

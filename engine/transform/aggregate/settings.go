@@ -15,22 +15,22 @@ import (
 
 // Settings configures an Aggregate.
 type Settings struct {
-	GroupBy    []Key     `json:"groupBy,omitempty" label:"Group by"`
-	Aggregates []Measure `json:"aggregates,omitempty" label:"Aggregates"`
+	GroupBy    []Key     `json:"groupBy,omitempty" label:"Group by" help:"Without any, there is exactly one row."`
+	Aggregates []Measure `json:"aggregates,omitempty" label:"Aggregates" help:"Without any, the rows are the distinct keys."`
 }
 
 // Key is a column whose values make the groups.
 type Key struct {
 	Input spec.InputColumn `json:"input" label:"Input column" missing:"a group key has no input column"`
-	As    string           `json:"as,omitempty" label:"Output name"`
+	As    string           `json:"as,omitempty" label:"Output name" help:"Left empty, the column keeps its name."`
 	sorting.Comparison
 }
 
 // Measure is a column that is worked out for each group.
 type Measure struct {
 	Function string           `json:"function" label:"Function" missing:"an aggregate has no function" choices:"sum=Sum|average=Average|count=Count|count-all=Count all|count-distinct=Count distinct|minimum=Minimum|maximum=Maximum"`
-	Input    spec.InputColumn `json:"input,omitempty" label:"Input column"`
-	As       string           `json:"as,omitempty" label:"Output name"`
+	Input    spec.InputColumn `json:"input,omitempty" label:"Input column" help:"Every function but Count all needs one, and skips its NULLs."`
+	As       string           `json:"as,omitempty" label:"Output name" help:"Left empty, it is a name such as Sum of amount."`
 	Scale    spec.Count       `json:"scale,omitempty" label:"Decimals" help:"The digits after the mark in an average of ints or decimals. Left out, it is 6, or the input's if that has more."`
 	sorting.Comparison
 }

@@ -10,8 +10,8 @@ import (
 // Settings configures a Join. Without columns it has those of DefaultColumns.
 type Settings struct {
 	Type    string   `json:"type,omitempty" label:"Join type" default:"inner" choices:"inner=Inner: only rows that match|left=Left: also the left rows with no match|full=Full: also the rows of either side with no match"`
-	Keys    []Key    `json:"keys,omitempty" label:"Keys"`
-	Columns []Column `json:"columns,omitempty" label:"Columns"`
+	Keys    []Key    `json:"keys,omitempty" label:"Keys" help:"The pairs of columns that must be equal."`
+	Columns []Column `json:"columns,omitempty" label:"Columns" help:"Those of the result, in order. Left out, they are the left's and then the right's."`
 }
 
 // The values of the type setting.
@@ -32,9 +32,9 @@ type Key struct {
 // Column is a column of the result. One that names both sides has the left's value, or the right's where there is no left row.
 type Column struct {
 	Left  spec.InputColumn `json:"left,omitempty" label:"Left column"`
-	Right string           `json:"right,omitempty" column:"right" label:"Right column"`
+	Right string           `json:"right,omitempty" column:"right" label:"Right column" help:"An entry that names both has the left's value, or the right's where there is no left row."`
 	// As defaults to Left, or else to Right.
-	As string `json:"as,omitempty" label:"Output name"`
+	As string `json:"as,omitempty" label:"Output name" help:"Left empty, the column keeps its name."`
 }
 
 // The positions of the inputs.

@@ -14,7 +14,7 @@ import (
 
 // Settings configures a Sort.
 type Settings struct {
-	Keys             []Key     `json:"keys,omitempty" label:"Sort by"`
+	Keys             []Key     `json:"keys,omitempty" label:"Sort by" help:"The first decides, and each next one breaks ties."`
 	RemoveDuplicates spec.Bool `json:"removeDuplicates,omitempty" label:"Remove rows with duplicate keys" help:"Of the rows whose keys are equal, only the first to arrive is kept, whatever their other columns hold."`
 }
 
