@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"engine/connect"},
 	{"engine/control"},
 	{"engine"},
-	{"engine/dtsx", "engine/enginetest", "engine/history", "samples"},
+	{"engine/dtsx", "engine/enginetest", "engine/history", "engine/reference", "samples"},
 	{"assets"},
 	{"ui"},
 	{"cmd"},
