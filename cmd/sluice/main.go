@@ -12,10 +12,12 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
 	"sluice/engine"
+	"sluice/engine/reference"
 	"sluice/project"
 )
 
@@ -30,7 +32,7 @@ const (
 	exitStopped  = 130
 )
 
-const usage = `Usage:
+const synopsis = `Usage:
   sluice run PROJECT [--env NAME] [--package NAME] [--task NAME] [--param NAME=VALUE]... [--dry-run] [--memory SIZE] [--report FILE]
              [--time-limit TIME] [--allow-overlap] [--log text|json] [--quiet | --verbose] [--resume [--settle TASK=done|redo]...]
   sluice runs [PROJECT] [--env NAME] [--package NAME] [--limit COUNT] [--json]
@@ -38,23 +40,50 @@ const usage = `Usage:
   sluice check PROJECT [--env NAME] [--param NAME=VALUE]...
   sluice sample [NAME DIR]
   sluice import PATH --out PROJECT [--report FILE] [--param NAME=VALUE]... [--force]
+  sluice schema [project|package|environment]
+  sluice completion bash|zsh|fish|powershell
   sluice --version
+`
 
-run     runs a package and prints the rows on every path; with --dry-run it changes nothing
-runs    lists past runs, or shows one: by default the latest
-check   lists the project's problems, changing nothing
-sample  lists the samples, or sets one up in DIR
-import  converts SSIS packages: a .dtsx, .dtproj or .ispac file, or a folder
-
-Exit status: 0 succeeded, 1 failed, 2 bad call or invalid project,
+const exitStatuses = `Exit status: 0 succeeded, 1 failed, 2 bad call or invalid project,
 75 another run is under way, 124 time limit reached, 130 stopped.
 `
+
+// command is one thing that sluice does. do declares and parses its flags before it does anything else.
+type command struct {
+	name, summary string
+	do            func(c console, ctx context.Context, args []string) int
+	// arguments completes those that are not flags.
+	arguments cobra.CompletionFunc
+}
+
+func commands() []command {
+	return []command{
+		{"run", "runs a package and prints the rows on every path; with --dry-run it changes nothing", console.run, inTurn(projectFiles)},
+		{"runs", "lists past runs, or shows one: by default the latest", console.runs, runsArguments},
+		{"check", "lists the project's problems, changing nothing", console.check, inTurn(projectFiles)},
+		{"sample", "lists the samples, or sets one up in DIR", console.sample, inTurn(sampleNames, folders)},
+		{"import", "converts SSIS packages: a .dtsx, .dtproj or .ispac file, or a folder", console.importSSIS, inTurn(ssisFiles)},
+		{"schema", "prints the JSON Schema of a project's files, for text editors", console.schema, inTurn(words(reference.Files...))},
+		{"completion", "prints the script with which a shell completes these commands", console.completion, inTurn(words(shells...))},
+	}
+}
+
+func usage() string {
+	text := synopsis + "\n"
+	for _, command := range commands() {
+		text += fmt.Sprintf("%-11s %s\n", command.name, command.summary)
+	}
+	return text + "\n" + exitStatuses
+}
 
 // console is where a command talks to its user.
 type console struct {
 	out, err io.Writer
 	// width is that of the terminal which err is, or 0 if it is none.
 	width int
+	// onFlags, if set, is given the set in which a command is about to declare its flags.
+	onFlags func(*pflag.FlagSet)
 }
 
 func main() {
@@ -67,33 +96,32 @@ func main() {
 		width = cmp.Or(width, 80)
 	}
 	width = max(width, 0)
-	os.Exit(console{os.Stdout, os.Stderr, width}.main(ctx, os.Args[1:]))
+	os.Exit(console{out: os.Stdout, err: os.Stderr, width: width}.main(ctx, os.Args[1:]))
 }
 
 func (c console) main(ctx context.Context, args []string) int {
 	if len(args) == 0 {
-		write(c.err, "%s", usage)
+		write(c.err, "%s", usage())
 		return exitInvalid
 	}
+	var names []string
+	for _, command := range commands() {
+		if command.name == args[0] {
+			return command.do(c, ctx, args[1:])
+		}
+		names = append(names, command.name)
+	}
 	switch args[0] {
-	case "run":
-		return c.run(ctx, args[1:])
-	case "runs":
-		return c.runs(ctx, args[1:])
-	case "check":
-		return c.check(ctx, args[1:])
-	case "sample":
-		return c.sample(ctx, args[1:])
-	case "import":
-		return c.importSSIS(ctx, args[1:])
+	case cobra.ShellCompRequestCmd, cobra.ShellCompNoDescRequestCmd:
+		return c.complete(ctx, args)
 	case "--version", "version":
 		write(c.out, "sluice %s\n", engine.Version)
 		return exitSucceeded
 	case "--help", "-h", "help":
-		write(c.out, "%s", usage)
+		write(c.out, "%s", usage())
 		return exitSucceeded
 	}
-	return c.refuse(fmt.Errorf("there is no command %q%s", args[0], project.Suggest(args[0], []string{"run", "runs", "check", "sample", "import"})))
+	return c.refuse(fmt.Errorf("there is no command %q%s", args[0], project.Suggest(args[0], names)))
 }
 
 // refuse reports a bad call or an invalid project.
@@ -109,7 +137,10 @@ func (c console) refuse(err error) int {
 func (c console) flags(command string) *pflag.FlagSet {
 	flags := pflag.NewFlagSet(command, pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.Usage = func() { write(c.out, "%s\n%s", usage, flags.FlagUsages()) }
+	flags.Usage = func() { write(c.out, "%s\n%s", usage(), flags.FlagUsages()) }
+	if c.onFlags != nil {
+		c.onFlags(flags)
+	}
 	return flags
 }
 
