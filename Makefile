@@ -4,7 +4,7 @@ SAMPLE := customer-country
 SAMPLE_FOLDER := .cache/$(SAMPLE)
 SAMPLE_PROJECT := $(SAMPLE_FOLDER)/$(SAMPLE).sluice.json
 
-.PHONY: build run bench test race lint system-packages test-packages
+.PHONY: build run install uninstall package package-windows docs bench test race lint system-packages test-packages
 
 build: system-packages
 	go build -o bin/ ./cmd/sluice ./cmd/sluice-designer
@@ -13,6 +13,25 @@ build: system-packages
 run: build
 	test -e $(SAMPLE_PROJECT) || bin/sluice sample $(SAMPLE) $(SAMPLE_FOLDER)
 	bin/sluice-designer $(SAMPLE_PROJECT)
+
+# PREFIX is ~/.local, or /usr/local for root, unless it is given.
+install: system-packages
+	.ci/package install $(if $(PREFIX),"$(PREFIX)")
+
+uninstall:
+	.ci/package install --remove $(if $(PREFIX),"$(PREFIX)")
+
+package:
+	@.ci/system-packages package
+	.ci/package linux
+
+package-windows:
+	@.ci/system-packages windows
+	.ci/package windows
+
+# Rewrites docs/components.md and docs/schema from the kinds' specs.
+docs:
+	go test ./engine/reference -run TestDocsAreCurrent -count 1 -update
 
 # BENCH takes options and workloads; see docs/performance.md.
 bench: system-packages
@@ -33,6 +52,7 @@ race: test-packages
 
 lint: system-packages $(GOLANGCI_LINT)
 	go vet ./...
+	GOOS=windows CGO_ENABLED=0 go vet ./cmd/sluice ./engine/... ./project/...
 	$(GOLANGCI_LINT) run
 
 $(GOLANGCI_LINT):

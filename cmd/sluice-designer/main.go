@@ -27,10 +27,24 @@ const (
 	tickInterval = 2 * time.Second
 )
 
+const usage = `Usage:
+  sluice-designer [PROJECT]
+  sluice-designer --version
+
+Opens the project in a window, or without one offers the samples.
+`
+
 func main() {
 	args := os.Args[1:]
-	if len(args) > 1 || len(args) == 1 && strings.HasPrefix(args[0], "-") {
-		fmt.Fprintln(os.Stderr, "Usage: sluice-designer [PROJECT]")
+	switch all := strings.Join(args, " "); {
+	case all == "--version":
+		fmt.Println("sluice-designer", engine.Version)
+		return
+	case all == "--help" || all == "-h":
+		fmt.Print(usage)
+		return
+	case len(args) > 1 || strings.HasPrefix(all, "-"):
+		fmt.Fprint(os.Stderr, usage)
 		os.Exit(2)
 	}
 	go ui.Prepare()
