@@ -145,6 +145,8 @@ type Options struct {
 	Breakpoints []control.Breakpoint
 	// Journal, if set, is where the run notes its steps, and what it resumes.
 	Journal *control.Journal
+	// Cleanse, if set, takes the secrets out of a report, for a task that writes the log somewhere.
+	Cleanse func(*control.Report)
 	// Pauses, if set, lets data viewers hold up their paths.
 	Pauses *flow.Pauses
 	// DryRun does the work in one scope that never commits, and skips what that could not undo.
@@ -166,7 +168,7 @@ func (d Document) Start(ctx context.Context, options Options) (*control.Run, err
 	}
 	settings := control.Options{Tuning: options.Tuning, Memory: cmp.Or(options.Memory, spill.DefaultBudget), DryRun: options.DryRun}
 	settings.Breakpoints, settings.Journal = options.Breakpoints, options.Journal
-	settings.Pauses = options.Pauses
+	settings.Pauses, settings.Cleanse = options.Pauses, options.Cleanse
 	if options.From != "" {
 		if err := control.StartFrom(pkg, options.From); err != nil {
 			return nil, err

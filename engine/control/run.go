@@ -34,6 +34,8 @@ type Options struct {
 	Breakpoints []Breakpoint
 	// Journal, if set, is where the run notes its steps, and what it resumes.
 	Journal *Journal
+	// Cleanse, if set, takes the secrets out of a report, for a task that writes the log somewhere.
+	Cleanse func(*Report)
 }
 
 // Run is a package being run. Its methods may be called from any goroutine.

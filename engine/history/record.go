@@ -60,6 +60,7 @@ func (s *Store) Start(ctx context.Context, document engine.Document, options eng
 	if document, options.Journal, err = r.openJournal(document, resume); err != nil {
 		return nil, err
 	}
+	options.Cleanse = r.secrets.cleanse
 	r.row.Design = digestOf(meaningOf(document.Project, pkg.Name))
 	if r.Run, err = document.Start(ctx, options); err != nil {
 		within(longestEnd, func() { r.record(func() *control.Report { return control.Refusal(err) }, nil) })
