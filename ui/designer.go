@@ -110,9 +110,11 @@ func New(app fyne.App, environment Environment) *Designer {
 	d.care = newCare(d)
 	layer := kit.NewLayer()
 	d.toolbox = kit.NewToolbox(layer, nil)
-	d.toolbar, d.connections, d.panel, d.menus = newToolbar(d), newConnectionList(d), newPanel(d), newMenus(d)
+	d.toolbar, d.connections, d.panel = newToolbar(d), newConnectionList(d), newPanel(d)
 	d.tree, d.parameters, d.middle = newProjectTree(d), newParameterList(d), container.NewStack(d.canvas)
 	d.packageBar = newPackageBar(d)
+	// The menus hold on to the other parts' methods, and so come last.
+	d.menus = newMenus(d)
 	d.bindCanvas()
 	d.tabs.OnSelected = func(tab int) { d.showTab(workspace.Tab(tab)) }
 	sideTabs, sideBody := kit.NewTabs("Toolbox", "Project"), container.NewStack(d.toolbox)
