@@ -105,7 +105,6 @@ func (c *conn) statement(ctx context.Context, sql string) (*mssql.Stmt, error) {
 	if !c.raw.IsValid() {
 		return nil, c.explain(ctx, driver.ErrBadConn)
 	}
-	c.raw.watch(ctx)
 	// Without the line break, the driver would take a single word for a procedure to call.
 	statement, err := c.raw.PrepareContext(ctx, sql+"\n")
 	if err != nil {
@@ -119,6 +118,7 @@ func (c *conn) exec(ctx context.Context, sql string) error {
 	if err != nil {
 		return err
 	}
+	defer c.raw.watch(ctx)()
 	_, err = statement.ExecContext(ctx, nil)
 	return c.explain(ctx, err)
 }
@@ -128,11 +128,13 @@ func (c *conn) send(ctx context.Context, sql string, values []driver.NamedValue)
 	if err != nil {
 		return nil, err
 	}
+	answered := c.raw.watch(ctx)
 	sent, err := statement.QueryContext(ctx, values)
 	if err != nil {
+		answered()
 		return nil, c.explain(ctx, err)
 	}
-	return sent.(results), nil
+	return watchedResults{sent.(results), answered}, nil
 }
 
 // rest reads a batch's results after the current one to the very end, as the server goes on after most errors.

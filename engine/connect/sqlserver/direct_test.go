@@ -9,23 +9,32 @@ import (
 	"sluice/engine/enginetest/loopback"
 )
 
+const oneBigintCalledN = "\x81\x01\x00" + "\x00\x00\x00\x00\x01\x00" + "\x26\x08" + "\x01n\x00"
+
+func textOf(request []byte) string { return strings.ReplaceAll(string(request), "\x00", "") }
+
+// answerTo answers as a server whose every table is empty, and has one bigint called n.
+func answerTo(request []byte) string {
+	switch {
+	case len(request) == 0:
+		// The driver may cancel the query for the table's columns before it has read the end.
+		return "\xfd\x20" + loopback.TDSDone[2:]
+	case strings.Contains(textOf(request), "select * from"):
+		return oneBigintCalledN + loopback.TDSDone
+	}
+	return loopback.TDSDone
+}
+
 // Without these options a bulk copy skips constraints and triggers, and puts defaults in the place of NULLs.
 func TestDirectCopyAsksForConstraintsTriggersAndNulls(t *testing.T) {
 	statements := make(chan string, 1)
 	address := loopback.ListenTDS(t, func(client loopback.TDS, _ []byte) {
 		client.Admit()
 		for request := client.Receive(); request != nil; request = client.Receive() {
-			text, answer := strings.ReplaceAll(string(request), "\x00", ""), loopback.TDSDone
-			if at := strings.Index(text, "INSERT BULK"); at >= 0 {
-				statements <- text[at:]
-			} else if len(request) == 0 {
-				// The driver may cancel the query for the table's columns before it has read the end.
-				answer = "\xfd\x20" + answer[2:]
-			} else if strings.Contains(text, "select * from") {
-				const oneBigintCalledN = "\x81\x01\x00" + "\x00\x00\x00\x00\x01\x00" + "\x26\x08" + "\x01n\x00"
-				answer = oneBigintCalledN + answer
+			if _, statement, found := strings.Cut(textOf(request), "INSERT BULK"); found {
+				statements <- statement
 			}
-			client.Reply(answer)
+			client.Reply(answerTo(request))
 		}
 	})
 	c, err := dialect{endpoint: endpointAt(t, "sqlserver://ann@"+address)}.connect(t.Context())
@@ -43,6 +52,6 @@ func TestDirectCopyAsksForConstraintsTriggersAndNulls(t *testing.T) {
 		if _, err := chunk.Write(t.Context(), []int32{0}); err != nil {
 			t.Fatal(err)
 		}
-		equal(t, "the statement", <-statements, "INSERT BULK [t] ([n] bigint) WITH (CHECK_CONSTRAINTS,FIRE_TRIGGERS,KEEP_NULLS"+suffix)
+		equal(t, "the statement", <-statements, " [t] ([n] bigint) WITH (CHECK_CONSTRAINTS,FIRE_TRIGGERS,KEEP_NULLS"+suffix)
 	}
 }

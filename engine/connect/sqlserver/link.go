@@ -2,6 +2,7 @@ package sqlserver
 
 import (
 	"context"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -14,9 +15,6 @@ type link struct {
 	*mssql.Conn
 	abandon func()
 	isCut   atomic.Bool
-	// watched is the context of the last request, and unwatch ends the watch on it.
-	watched context.Context
-	unwatch func()
 }
 
 func (l *link) cut() {
@@ -27,25 +25,31 @@ func (l *link) cut() {
 // IsValid reports whether the connection can take another request.
 func (l *link) IsValid() bool { return !l.isCut.Load() && l.Conn.IsValid() }
 
-// watch cuts the link a moment after a request's context ends, unless the server has stopped and been sent another by then.
-func (l *link) watch(ctx context.Context) {
+// watch cuts the link a moment after a request's context ends, unless answered has been called by then.
+// An idle link must not be watched, as its transaction may outlast the contexts of many requests.
+func (l *link) watch(ctx context.Context) (answered func()) {
 	const grace = time.Second
-	if ctx == l.watched {
-		return
-	}
-	if l.unwatch != nil {
-		l.unwatch()
-	}
-	superseded := make(chan struct{})
+	done := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() {
 		select {
 		case <-time.After(grace):
 			l.cut()
-		case <-superseded:
+		case <-done:
 		}
 	})
-	l.watched, l.unwatch = ctx, func() {
+	return sync.OnceFunc(func() {
 		stop()
-		close(superseded)
-	}
+		close(done)
+	})
+}
+
+// watchedResults ends the watch on a request once its results are closed.
+type watchedResults struct {
+	results
+	answered func()
+}
+
+func (r watchedResults) Close() error {
+	defer r.answered()
+	return r.results.Close()
 }

@@ -55,7 +55,7 @@ func (t *stageTable) fill(ctx context.Context, vectors []*column.Vector, rows []
 
 // bulkCopy sends rows, for each of which set fills in the values, and returns how many the table took.
 func (c *conn) bulkCopy(ctx context.Context, table string, columns []string, options mssql.BulkOptions, rows []int32, set func(values []any, row int)) (int64, error) {
-	c.raw.watch(ctx)
+	defer c.raw.watch(ctx)()
 	bulk := c.raw.CreateBulkContext(ctx, table, columns)
 	bulk.Options = options
 	values := make([]any, len(columns))
