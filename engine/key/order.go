@@ -46,7 +46,7 @@ func Ordinal(t column.Type, word, high int64) (first, second uint64) {
 	case t.Kind == column.Float && math.Float64frombits(uint64(word)) < 0:
 		return ^uint64(word), 0
 	case t.Kind == column.Float:
-		return uint64(word) | sign, 0
+		return plainFloat(uint64(word)) | sign, 0
 	case t.Kind == column.UUID:
 		return uint64(high), uint64(word)
 	case t.Kind == column.Decimal && t.Wide():

@@ -209,14 +209,25 @@ func (e *Encoder) appendPart(dst []byte, rule *Rule, part *column.Vector, row in
 		return binary.LittleEndian.AppendUint32(dst, uint32(len(dst)-start))
 	}
 	word := uint64(part.Words[row])
-	if rule.Type.Kind == column.Float && math.Float64frombits(word) == 0 {
-		word = 0
+	if rule.Type.Kind == column.Float {
+		word = plainFloat(word)
 	}
 	dst = binary.LittleEndian.AppendUint64(dst, word)
 	if rule.hasHigh() {
 		dst = binary.LittleEndian.AppendUint64(dst, uint64(part.Highs[row]))
 	}
 	return dst
+}
+
+// plainFloat returns the same bits for floats that are one value: the two zeros, or any two NaNs.
+func plainFloat(word uint64) uint64 {
+	switch f := math.Float64frombits(word); {
+	case f == 0:
+		return 0
+	case math.IsNaN(f):
+		return math.Float64bits(math.NaN())
+	}
+	return word
 }
 
 // hasHigh reports whether a value takes two words. Two times with offsets are equal if they are the same instant.
