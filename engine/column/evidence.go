@@ -1,6 +1,10 @@
 package column
 
-import "bytes"
+import (
+	"bytes"
+	"cmp"
+	"slices"
+)
 
 // Evidence gathers what a column's values show about its Format.
 type Evidence struct {
@@ -20,12 +24,17 @@ func (e *Evidence) Settled(kind Kind) bool {
 // Observe looks through texts that are to become values of the kind, until one settles the format.
 func (e *Evidence) Observe(texts *Vector, kind Kind) {
 	for row := 0; row < texts.Len() && !e.Settled(kind); row++ {
-		text := bytes.TrimSpace(texts.Bytes(row))
-		if e.Seen = e.Seen || len(text) > 0; kind.Numeric() {
-			e.observeNumber(text)
-		} else {
-			e.observeDate(text)
-		}
+		e.ObserveValue(texts.Bytes(row), kind)
+	}
+}
+
+// ObserveValue looks at one text that is to become a value of a kind that is not settled.
+func (e *Evidence) ObserveValue(text []byte, kind Kind) {
+	text = bytes.TrimSpace(text)
+	if e.Seen = e.Seen || len(text) > 0; kind.Numeric() {
+		e.observeNumber(text)
+	} else {
+		e.observeDate(text)
 	}
 }
 
@@ -57,4 +66,35 @@ func (e *Evidence) observeDate(text []byte) {
 	case monthErr == nil:
 		e.Order = MonthFirst
 	}
+}
+
+// Consensus returns the parts of a format that some column proves and none contradicts.
+func Consensus(evidence []Evidence) Format {
+	var marks []byte
+	var orders []DateOrder
+	for _, e := range evidence {
+		marks, orders = append(marks, e.Mark), append(orders, e.Order)
+	}
+	return Format{Mark: agreed(marks), Order: agreed(orders)}
+}
+
+func agreed[T comparable](votes []T) (none T) {
+	if votes = slices.Compact(slices.DeleteFunc(votes, func(vote T) bool { return vote == none })); len(votes) == 1 {
+		return votes[0]
+	}
+	return none
+}
+
+// Formats returns each column's format: what its own values prove, or else what the other columns agree on.
+func Formats(evidence []Evidence) []Format {
+	formats, others := make([]Format, len(evidence)), Consensus(evidence)
+	for i, e := range evidence {
+		formats[i] = e.Or(others)
+	}
+	return formats
+}
+
+// Or returns the format with its open parts taken from another.
+func (f Format) Or(other Format) Format {
+	return Format{Mark: cmp.Or(f.Mark, other.Mark), Order: cmp.Or(f.Order, other.Order)}
 }

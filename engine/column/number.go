@@ -163,7 +163,7 @@ func cutSign(text []byte) (rest []byte, negative bool) {
 }
 
 // appendUngrouped appends the digits before the mark. Groups must have three
-// digits, or two before the last as in India, so that 1,5 is never 15.
+// digits, or two between commas as in India, so that 1,5 is never 15 and 10.10.10.100 is no number.
 func appendUngrouped(dst, whole []byte, mark byte) ([]byte, bool) {
 	run, groups := 0, 0
 	for len(whole) > 0 {
@@ -172,7 +172,7 @@ func appendUngrouped(dst, whole []byte, mark byte) ([]byte, bool) {
 		switch {
 		case r >= '0' && r <= '9':
 			dst, run = append(dst, byte(r)), run+1
-		case !isGroupMark(r, mark), run == 0, run > 3, groups > 0 && run < 2, groups == 0 && dst[0] == '0':
+		case !isGroupMark(r, mark), run == 0, run > 3, groups > 0 && run < 3 && (run < 2 || r != ','), groups == 0 && dst[0] == '0':
 			return dst, false
 		default:
 			run, groups = 0, groups+1

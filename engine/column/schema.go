@@ -7,6 +7,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"sluice/project"
 )
 
@@ -100,7 +102,7 @@ func (s Schema) AsText() Schema {
 }
 
 // FindName returns the position of name in names. Failing an exact match, it
-// takes the only one that differs just in case, spaces, dashes or underscores.
+// takes the only one that differs just in case, spaces, dashes, underscores or how accents are composed.
 // It returns -1 if there is none, or several.
 func FindName(names []string, name string) int {
 	if i := slices.Index(names, name); i >= 0 {
@@ -119,7 +121,7 @@ func FindName(names []string, name string) int {
 }
 
 func appendLoose(dst []byte, name string) []byte {
-	for _, r := range name {
+	for _, r := range norm.NFC.String(name) {
 		if r >= 'a' && r <= 'z' || r >= '0' && r <= '9' {
 			dst = append(dst, byte(r))
 		} else if !unicode.IsSpace(r) && r != '_' && r != '-' {

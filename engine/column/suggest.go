@@ -35,18 +35,33 @@ func (s *Suggester) Observe(texts *Vector, format Format) {
 	}
 }
 
+// ObserveCodes is a quick Observe that sees only what a number would lose without an error.
+func (s *Suggester) ObserveCodes(texts *Vector) {
+	for row := 0; row < texts.Len() && !s.ruledOut[Decimal]; row++ {
+		if text := texts.Bytes(row); len(text) > 1 && (text[0] < '1' || text[0] > '9') {
+			s.ruledOut[Decimal] = startsAsCode(bytes.TrimSpace(text))
+		}
+	}
+}
+
+// startsAsCode reports whether text has a plus or a leading zero.
+func startsAsCode(text []byte) bool {
+	unsigned, _ := cutSign(text)
+	return bytes.HasPrefix(text, []byte("+")) || len(unsigned) > 1 && unsigned[0] == '0' && unsigned[1]-'0' <= 9
+}
+
 func (s *Suggester) observeNumber(text []byte, mark byte) {
 	if s.ruledOut[Decimal] {
 		return
 	}
 	n, err := readNumber(text, mark, nil)
-	unsigned := bytes.TrimPrefix(text, []byte("-"))
-	// Phone numbers and codes such as 12E4 read as numbers too.
-	if err != nil || bytes.ContainsAny(unsigned, "+-(eE ") || len(unsigned) > 1 && unsigned[0] == '0' && unsigned[1]-'0' <= 9 {
+	unsigned, _ := cutSign(text)
+	_, fraction, marked := bytes.Cut(unsigned, []byte{cmp.Or(mark, '.')})
+	// Phone numbers and codes such as 12E4 or (12) read as numbers too. With a fraction, brackets and spaces are an amount's.
+	if err != nil || startsAsCode(text) || bytes.ContainsAny(unsigned, "eE") || !marked && bytes.ContainsAny(bytes.TrimPrefix(text, []byte("-")), "-( ") {
 		s.ruledOut[Decimal] = true
 		return
 	}
-	_, fraction, marked := bytes.Cut(text, []byte{cmp.Or(mark, '.')})
 	s.hasFraction = s.hasFraction || marked
 	s.whole, s.places = max(s.whole, len(n.digits)+n.exponent), max(s.places, len(fraction))
 }
@@ -60,7 +75,8 @@ func (s *Suggester) observeMoment(text []byte, order DateOrder) {
 		// It is a date either way, and reading it will ask for the order.
 		m, err = readMoment(text, DayFirst)
 	}
-	bad := err != nil || m.rounded
+	// Eight digits are as likely a code.
+	bad := err != nil || m.rounded || allDigits(text)
 	s.ruledOut[Date] = s.ruledOut[Date] || bad || m.hasClock
 	s.ruledOut[DateTime] = s.ruledOut[DateTime] || bad || m.hasZone
 	s.ruledOut[DateTimeTZ] = s.ruledOut[DateTimeTZ] || bad || !m.hasZone

@@ -2,11 +2,13 @@ package excel
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
 
 	"sluice/engine/column"
+	"sluice/engine/connect/heading"
 	"sluice/project"
 )
 
@@ -23,13 +25,7 @@ func (w *writer) extend(sheetName string, hasHeader bool) error {
 	if err != nil || len(rows) == 0 {
 		return err
 	}
-	for len(rows[w.lastRow]) == 0 && w.lastRow < len(rows)-1 {
-		w.lastRow++
-	}
-	var header []string
-	for _, cell := range rows[w.lastRow] {
-		header = append(header, strings.TrimSpace(cell))
-	}
+	header := w.headerAmong(rows)
 	for position, m := range w.mapped {
 		if hasHeader {
 			if position = column.FindName(header, m.Target); position < 0 {
@@ -43,6 +39,25 @@ func (w *writer) extend(sheetName string, hasHeader bool) error {
 	return w.book.file.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &recalculate})
 }
 
+// headerAmong returns the row that names the writer's columns, which may lie under a title.
+func (w *writer) headerAmong(rows [][]string) []string {
+	rows = rows[max(slices.IndexFunc(rows, func(row []string) bool { return len(row) > 0 }), 0):]
+	rows = rows[:min(len(rows), heading.SampleRows)]
+	for _, row := range rows {
+		for i := range row {
+			row[i] = strings.TrimSpace(row[i])
+		}
+	}
+	var targets []string
+	for _, m := range w.mapped {
+		targets = append(targets, m.Target)
+	}
+	if found := heading.Find(rows, targets, true); found.Row < len(rows) {
+		return rows[found.Row]
+	}
+	return nil
+}
+
 // appendRow sets the cells of the last row one by one, as a stream would replace the sheet.
 func (w *writer) appendRow(cells []any) error {
 	for i, value := range cells {
@@ -51,11 +66,19 @@ func (w *writer) appendRow(cells []any) error {
 			continue
 		}
 		at := address(w.places[i], w.lastRow)
-		if err := w.book.file.SetCellValue(w.extended, at, cell.Value); err != nil {
+		if err := w.setCell(at, cell.Value); err != nil {
 			return err
 		} else if err := w.book.file.SetCellStyle(w.extended, at, at, cell.StyleID); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (w *writer) setCell(at string, value any) error {
+	// Unlike a stream, SetCellValue leaves text such as _x0041_ to be read as an escape.
+	if text, ok := value.(string); ok && escapes.MatchString(text) {
+		return w.book.file.SetCellDefault(w.extended, at, strings.ReplaceAll(text, "_x", "_x005F_x"))
+	}
+	return w.book.file.SetCellValue(w.extended, at, value)
 }

@@ -4,6 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
 	"sluice/engine"
 	"sluice/engine/enginetest"
 	"sluice/engine/spec"
@@ -28,4 +30,13 @@ In -> Out`), engine.Options{})
 	if got := f.Read("out.csv"); got != "n,day,text\n1.5,2026-01-02,=A1\n,2026-01-02,=A1\n" {
 		t.Errorf("the sheet has %q", got)
 	}
+}
+
+func TestAppendFindsTheHeaderUnderATitle(t *testing.T) {
+	book := excelize.NewFile()
+	fill(t, book, "Sheet1", "A2", line{"Stock"}, nil, line{nil, "b ", "a"}, line{nil, 1, 2})
+	f := folderWith(t, book)
+	f.Write("in.csv", "a,b\n4,3\n")
+	f.Succeed(f.Flow(fromCSV(`, "mode": "append"`, "int", "int")), engine.Options{})
+	wantCSV(t, f, toCSV(", "+typed("int", "int")), "a,b\n2,1\n4,3\n")
 }

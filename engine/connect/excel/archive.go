@@ -38,6 +38,8 @@ type archive struct {
 	areas                   []area
 	calendar                calendar
 	stringsPart, stylesPart string
+	// strings is nil until they are needed.
+	strings *sharedStrings
 }
 
 // sheet is a worksheet. Chart sheets have no cells, and are left out.
@@ -226,32 +228,4 @@ func (a *archive) readWorkbook() error {
 	}
 	a.addNamedRanges(book)
 	return nil
-}
-
-// sharedStrings returns the texts that cells refer to by position.
-func (a *archive) sharedStrings() (texts [][]byte, err error) {
-	if a.stringsPart == "" {
-		return nil, nil
-	}
-	content, err := a.open(a.stringsPart, mostHeldBytes)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = content.Close() }()
-	s := newScanner(content)
-	var text []byte
-	// Even empty texts take memory.
-	const mostTexts = 1 << 26
-	for s.next() {
-		if s.starts("si") {
-			text = s.appendRichText(text[:0])
-			if texts = append(texts, bytes.Clone(text)); len(texts) > mostTexts {
-				s.failf("it has too many texts")
-			}
-		}
-	}
-	if s.err != nil {
-		return nil, a.damaged(fmt.Errorf("%s: %w", a.stringsPart, s.err))
-	}
-	return texts, nil
 }

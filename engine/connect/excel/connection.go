@@ -22,8 +22,8 @@ import (
 type Settings struct {
 	Path        spec.FilePath `json:"path,omitempty" label:"File" missing:"choose the workbook"`
 	Header      spec.Bool     `json:"header,omitempty" label:"The first row holds the column names" default:"true"`
-	DecimalMark string        `json:"decimalMark,omitempty" label:"Decimal mark" default:"auto" choices:"auto=A point, unless it may group thousands|.=Point: 1,234.5|,=Comma: 1.234,5" advanced:"true" help:"Only for numbers that were typed as text."`
-	DateOrder   string        `json:"dateOrder,omitempty" label:"Date order" default:"auto" choices:"auto=Year first, or the month by name|dmy=Day first: 25/05/2026|mdy=Month first: 05/25/2026" advanced:"true" help:"Only for dates that were typed as text."`
+	DecimalMark string        `json:"decimalMark,omitempty" label:"Decimal mark" default:"auto" choices:"auto=Detect|.=Point: 1,234.5|,=Comma: 1.234,5" advanced:"true" help:"Only for numbers that were typed as text."`
+	DateOrder   string        `json:"dateOrder,omitempty" label:"Date order" default:"auto" choices:"auto=Detect|dmy=Day first: 25/05/2026|mdy=Month first: 05/25/2026" advanced:"true" help:"Only for dates that were typed as text."`
 }
 
 // ConnectionKind is the Excel connection.

@@ -2,11 +2,23 @@ package excel
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strconv"
+
+	"github.com/dustin/go-humanize"
 )
+
+// Many cells may refer to one long shared text, so the size of the sheet does not bound these.
+const (
+	mostRowBytes = 64 << 20
+	// mostBatchBytes ends a batch, or the search for the header, early.
+	mostBatchBytes = 16 << 20
+)
+
+var errLargeRow = errors.New("a row is too large")
 
 // row is the cells of one row that hold something, from left to right.
 type row struct {
@@ -24,6 +36,12 @@ type cell struct {
 
 func (r *row) text(c cell) []byte { return r.spelt[c.start:c.end] }
 
+// size is roughly the memory that the row takes, with so many columns read from it.
+func (r *row) size(columns int) int {
+	const perCell = 32
+	return len(r.spelt) + perCell*max(len(r.cells), columns)
+}
+
 // blank reports whether the row shows nothing. Formulas that give "" often run on below a table.
 func (r *row) blank() bool {
 	return !slices.ContainsFunc(r.cells, func(c cell) bool { return c.kind != textCell || c.end > c.start })
@@ -38,7 +56,7 @@ type rowReader struct {
 	unread  io.LimitedReader
 	size    int64
 	xml     *scanner
-	strings [][]byte
+	strings *sharedStrings
 	formats []numberFormat
 	speller speller
 	// at is the number of the last row met.
@@ -88,7 +106,9 @@ func (r *rowReader) next(into *row) (bool, error) {
 			return true, nil
 		}
 	}
-	if r.xml.err != nil {
+	if errors.Is(r.xml.err, errLargeRow) {
+		return false, fmt.Errorf("%s %s row %d is longer than the limit of %s", r.archive.label, r.area.sheet.name, r.at, humanize.IBytes(mostRowBytes))
+	} else if r.xml.err != nil {
 		return false, r.archive.damaged(fmt.Errorf("in the sheet %s, near row %d, %w", r.area.sheet.name, max(r.at, 1), r.xml.err))
 	}
 	return false, nil
@@ -167,8 +187,8 @@ func (r *rowReader) readCell(into *row, previous int) int {
 	case hasFormula:
 		c.kind = unsavedFormulaCell
 	}
-	if c.end = len(into.spelt); c.end > mostHeldBytes {
-		r.xml.failf("the row is too large")
+	if c.end = len(into.spelt); c.end > mostRowBytes {
+		r.xml.failf("%w", errLargeRow)
 	}
 	if c.kind != blankCell {
 		into.cells = append(into.cells, c)
@@ -202,8 +222,8 @@ func (r *rowReader) appendValue(dst []byte, stored storage, format numberFormat)
 			return spelt, kind
 		}
 	case asSharedString:
-		if i := r.integer(r.stored); i < len(r.strings) {
-			return append(dst, r.strings[i]...), textCell
+		if i := r.integer(r.stored); i < len(r.strings.places) {
+			return append(dst, r.strings.text(i)...), textCell
 		}
 	case asString:
 		return append(dst, r.stored...), textCell

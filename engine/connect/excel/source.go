@@ -41,11 +41,14 @@ const countEmptyRows = "empty rows skipped"
 // source reads some columns of an open table.
 type source struct {
 	*table
+	dataset *dataset
 	env     *flow.Env
 	columns column.Schema
 	// positions has each column's number in the sheet.
 	positions []int
-	format    column.Format
+	// formats has how each column's text cells are spelt, and unsettled lists the columns where that is still open.
+	formats   []column.Format
+	unsettled []int
 	// wantsAll is set if no columns were chosen, so that a cell outside them would be lost.
 	wantsAll bool
 	origins  int
@@ -59,13 +62,17 @@ func (d *dataset) Read(_ context.Context, env *flow.Env, columns column.Schema) 
 	if err != nil {
 		return nil, err
 	}
-	s := &source{table: t, env: env, columns: columns, format: d.textFormat(), wantsAll: len(d.request.Expected) == 0}
+	s := &source{table: t, env: env, columns: columns, dataset: d, wantsAll: len(d.request.Expected) == 0}
 	if s.positions, err = columns.Locate(t.names, d.Label()); err != nil {
 		t.Close()
 		return nil, err
 	}
 	for i := range s.positions {
 		s.positions[i] += t.left
+		given := column.Evidence{Format: d.textFormat()}
+		if s.formats = append(s.formats, given.Format); !given.Settled(columns[i].Type.Kind) {
+			s.unsettled = append(s.unsettled, i)
+		}
 	}
 	s.origins = env.NewOrigins(d.Summary() + " " + t.area.sheet.name + " row")
 	if sheets := len(t.archive.sheets); d.request.Table == "" && sheets > 1 {
@@ -83,7 +90,7 @@ func (d *dataset) Read(_ context.Context, env *flow.Env, columns column.Schema) 
 func (s *source) NewReader() flow.Reader {
 	r := &reader{source: s, texts: make([]column.Vector, len(s.columns)), converters: make([]column.Converter, len(s.columns))}
 	for i, c := range s.columns {
-		r.converters[i] = column.Converter{To: c, Format: s.format}
+		r.converters[i] = column.Converter{To: c}
 	}
 	r.batch.Vectors = make([]*column.Vector, len(s.columns))
 	return r
@@ -97,9 +104,9 @@ type reader struct {
 	batch      column.Batch
 }
 
-func (r *reader) Fetch(context.Context) (bool, error) {
+func (r *reader) Fetch(ctx context.Context) (bool, error) {
 	r.rows = r.rows[:0]
-	for r.failure == nil && len(r.rows) < r.env.BatchRows() {
+	for size := 0; r.failure == nil && len(r.rows) < r.env.BatchRows() && size < mostBatchBytes; {
 		// Growing in place reuses the memory of the last batch's rows.
 		grown := slices.Grow(r.rows, 1)[:len(r.rows)+1]
 		last := &grown[len(r.rows)]
@@ -108,7 +115,14 @@ func (r *reader) Fetch(context.Context) (bool, error) {
 			break
 		}
 		r.env.Count(countEmptyRows, int64(last.number-r.above-1))
-		r.rows, r.above = grown, last.number
+		r.rows, r.above, size = grown, last.number, size+last.size(len(r.columns))
+		if r.needsFormats(last) {
+			r.failure = r.settleFormats(ctx)
+		}
+	}
+	// Decoding runs beside the next fetch, which may settle the formats.
+	for i := range r.converters {
+		r.converters[i].Format = r.formats[i]
 	}
 	if len(r.rows) > 0 {
 		return true, nil
@@ -176,7 +190,7 @@ func (r *reader) gather(i int, faults *column.Faults) {
 			texts.AppendString("1")
 		case numeric && c.kind == boolCell:
 			texts.AppendString("0")
-		case numeric && c.kind == numberCell && r.format.Mark == ',':
+		case numeric && c.kind == numberCell && r.converters[i].Format.Mark == ',':
 			texts.AppendBytes(bytes.Replace(text, []byte("."), []byte(","), 1))
 		default:
 			texts.AppendBytes(text)

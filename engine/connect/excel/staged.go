@@ -8,11 +8,10 @@ import (
 	"strings"
 	"sync"
 
-	"sluice/engine/spec"
-
 	"github.com/xuri/excelize/v2"
 
 	"sluice/engine/scope"
+	"sluice/engine/spec"
 	"sluice/project/atomicfile"
 )
 
@@ -29,6 +28,8 @@ type stagedBook struct {
 	file *excelize.File
 	// fresh is set while a new workbook has only the sheet that excelize gives it.
 	fresh bool
+	// removeTemp removes the folder where excelize keeps the streams.
+	removeTemp func()
 }
 
 // stage returns the scope's one stagedBook for the workbook.
@@ -41,7 +42,7 @@ func (w *Workbook) stage(in *scope.Scope) (*stagedBook, error) {
 		file.Extends()
 		book := &stagedBook{File: file}
 		if err := book.load(in, w.path); err != nil {
-			file.Discard()
+			book.Discard()
 			return nil, err
 		}
 		return book, nil
@@ -57,21 +58,25 @@ func (w *Workbook) stage(in *scope.Scope) (*stagedBook, error) {
 }
 
 func (b *stagedBook) load(in *scope.Scope, path string) error {
+	temp, remove, err := atomicfile.TempFolder()
+	if err != nil {
+		return b.failed(err)
+	}
+	b.removeTemp = remove
 	content := in.Content(path)
 	if info, err := os.Stat(content); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
-		b.old, b.file, b.fresh = new(archive), excelize.NewFile(), true
+		b.old, b.file, b.fresh = new(archive), excelize.NewFile(excelize.Options{TmpDir: temp}), true
 		// The name decides whether the content is marked as .xlsx or .xlsm.
 		b.file.Path = path
 		return nil
 	}
-	var err error
 	if b.old, err = openArchive(in, path); err != nil {
 		return err
 	}
 	defer b.old.Close()
 	b.calendar = b.old.calendar
 	// Equal limits keep every part in memory. One in a temporary file would be saved beside its replacement.
-	b.file, err = excelize.OpenFile(content, excelize.Options{UnzipSizeLimit: mostHeldBytes, UnzipXMLSizeLimit: mostHeldBytes})
+	b.file, err = excelize.OpenFile(content, excelize.Options{TmpDir: temp, UnzipSizeLimit: mostHeldBytes, UnzipXMLSizeLimit: mostHeldBytes})
 	if err == nil {
 		b.file.Path = path
 	}
@@ -151,6 +156,10 @@ func (b *stagedBook) release() {
 	if b.file != nil {
 		_ = b.file.Close()
 		b.file = nil
+	}
+	if b.removeTemp != nil {
+		b.removeTemp()
+		b.removeTemp = nil
 	}
 }
 

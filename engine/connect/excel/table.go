@@ -3,9 +3,11 @@ package excel
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
+	"sluice/engine/column"
 	"sluice/engine/connect/heading"
 	"sluice/engine/scope"
 )
@@ -38,6 +40,27 @@ func (d *dataset) open(in *scope.Scope) (t *table, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if t, err = d.tableIn(a, found); d.request.Table == "" && len(d.request.Expected) > 0 && (errors.Is(err, errNothing) || err == nil && column.CountNames(t.names, d.request.Expected) == 0) {
+		err = cmp.Or(d.pointToSheet(a, found.sheet), err)
+	}
+	return t, err
+}
+
+// pointToSheet returns an error that names another sheet with the expected columns, if there is one.
+// It is not read unasked, since it may be last year's.
+func (d *dataset) pointToSheet(a *archive, first sheet) error {
+	for _, other := range a.sheets {
+		if other == first || other.hidden {
+			continue
+		}
+		if t, err := d.tableIn(a, area{sheet: other, bounds: wholeSheet}); err == nil && d.settings.Header.On() && column.CountNames(t.names, d.request.Expected) == len(d.request.Expected) {
+			return fmt.Errorf("the first sheet of %s, %s, has none of the columns, but %s has them all; choose that sheet", a.label, first.name, other.name)
+		}
+	}
+	return nil
+}
+
+func (d *dataset) tableIn(a *archive, found area) (t *table, err error) {
 	rows, err := a.readRows(found)
 	if err != nil {
 		return nil, err
@@ -57,18 +80,20 @@ func (t *table) next(into *row) (bool, error) {
 	return true, nil
 }
 
+var errNothing = errors.New("has nothing")
+
 // findColumns works out from the first rows where the table lies, and what its columns are called.
 func (d *dataset) findColumns(t *table) error {
-	for len(t.pending) < heading.SampleRows {
+	for size := 0; len(t.pending) < heading.SampleRows && size < mostBatchBytes; {
 		var r row
 		if more, err := t.rowReader.next(&r); err != nil {
 			return err
 		} else if !more {
 			break
 		}
-		t.pending = append(t.pending, r)
+		t.pending, size = append(t.pending, r), size+len(r.spelt)
 	}
-	empty := fmt.Errorf("%s has nothing in the sheet or range %s; choose another", d.Summary(), cmp.Or(d.request.Table, t.area.sheet.name))
+	empty := fmt.Errorf("%s %w in the sheet or range %s; choose another", d.Summary(), errNothing, cmp.Or(d.request.Table, t.area.sheet.name))
 	if len(t.pending) == 0 {
 		return empty
 	}

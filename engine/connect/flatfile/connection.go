@@ -12,10 +12,12 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 	"golang.org/x/text/encoding"
 
 	"sluice/engine/column"
+	"sluice/engine/connect/heading"
 	"sluice/engine/flow"
 	"sluice/engine/scope"
 	"sluice/engine/spec"
@@ -32,6 +34,7 @@ type Settings struct {
 	Header        spec.Bool     `json:"header,omitempty" label:"The first row holds the column names" default:"true"`
 	Encoding      string        `json:"encoding,omitempty" label:"Encoding" default:"UTF-8" help:"An IANA name such as windows-1252 or UTF-16LE. A byte order mark in the file overrides it."`
 	Quote         string        `json:"quote,omitempty" label:"Quote" default:"\"" choices:"\"=Double quote|'=Single quote|none=None" advanced:"true"`
+	Spaces        string        `json:"spaces,omitempty" label:"Spaces around fields" default:"auto" choices:"auto=Drop them if the header and most fields have them|keep=Keep them|trim=Drop them" advanced:"true" help:"As in a file that has a space after each comma. Spaces inside quotes are always kept."`
 	SkipLines     spec.Count    `json:"skipLines,omitempty" label:"Lines to skip" advanced:"true" help:"The lines above the table. If empty, a title above the header is detected."`
 	DecimalMark   string        `json:"decimalMark,omitempty" label:"Decimal mark" default:"auto" choices:"auto=Detect; write a point|.=Point: 1,234.5|,=Comma: 1.234,5" advanced:"true"`
 	DateOrder     string        `json:"dateOrder,omitempty" label:"Date order" default:"auto" choices:"auto=Detect|dmy=Day first: 25/05/2026|mdy=Month first: 05/25/2026" advanced:"true" help:"Dates that start with the year need no setting, and dates are always written that way."`
@@ -50,10 +53,16 @@ const (
 	RaggedRight = "ragged-right"
 )
 
+// The values of the spaces setting, besides the default.
+const (
+	KeepSpaces = "keep"
+	TrimSpaces = "trim"
+)
+
 // Applies reports whether the setting with that key has any effect in the chosen format.
 func (s *Settings) Applies(key string) bool {
 	switch key {
-	case "separator", "quote", "names", "keepLongRows":
+	case "separator", "quote", "spaces", "names", "keepLongRows":
 		return s.Format != FixedWidth && s.Format != RaggedRight
 	case "fields":
 		return s.Format != Delimited && s.Format != ""
@@ -101,6 +110,9 @@ func (f *File) content() string { return f.within.Content(f.path) }
 const tabSpelling = `\t`
 
 func newFile(s *Settings) (flow.Connection, error) {
+	if len(s.Names) > heading.MostColumns || len(s.Fields) > heading.MostColumns {
+		return nil, fmt.Errorf("a file may have up to %s columns", humanize.Comma(heading.MostColumns))
+	}
 	ruler, err := newRuler(s)
 	if err != nil {
 		return nil, err
@@ -116,6 +128,9 @@ func newFile(s *Settings) (flow.Connection, error) {
 		if column.UnusedName(name, s.Names[:i]) != name {
 			return nil, fmt.Errorf("two columns are named %q; give one another name", name)
 		}
+	}
+	if s.Spaces == TrimSpaces && strings.Contains(f.separator, " ") {
+		return nil, errors.New("spaces cannot be both dropped and part of the separator; take them out of the separator")
 	}
 	f.format = column.NamedFormat(s.DecimalMark, s.DateOrder)
 	if strings.ContainsAny(f.separator, "\r\n") || f.quote != 0 && strings.IndexByte(f.separator, f.quote) >= 0 {

@@ -181,19 +181,16 @@ func (w *writer) extend(ctx context.Context, columns column.Schema) error {
 	if len(t.pending) == 0 && t.line == 1 && !existing.settings.Header.On() {
 		return errEmpty
 	}
+	formats, formatsErr := t.settleFormats(ctx, columns)
 	if ruler := w.file.ruler; ruler == nil {
 		err = w.followHeader(t, columns)
 	} else if ruler.unbroken {
 		err = t.checkEndsWhole()
 	}
-	if err != nil {
+	if err = cmp.Or(err, formatsErr); err != nil {
 		return err
 	}
 	w.followText(t)
-	formats, err := existing.settleFormats(ctx, columns)
-	if err != nil {
-		return err
-	}
 	if slices.ContainsFunc(formats, func(format column.Format) bool { return format.Mark == ',' }) {
 		w.mark = ','
 	}
@@ -215,7 +212,10 @@ func (w *writer) followHeader(t *table, columns column.Schema) error {
 		fields[position] = w.fields[i]
 	}
 	if w.fields = fields; t.width > 1 {
-		w.separator = t.separator
+		w.separator, w.padded = t.separator, t.padded
+	}
+	if w.padded && w.file.settings.Spaces != TrimSpaces {
+		w.separator = append(slices.Clip(w.separator), ' ')
 	}
 	return nil
 }
@@ -228,10 +228,8 @@ func (w *writer) followText(t *table) {
 	if t.crlf {
 		w.lineEnd = "\r\n"
 	}
-	if t.utf16 != nil {
-		w.encoding = t.utf16
-	} else if !t.decoded {
-		w.encoding = unicode.UTF8
+	if t.announced != nil {
+		w.encoding = t.announced
 	}
 }
 

@@ -54,5 +54,8 @@ func (r *reader) joinSurplus(cells []int64, first, start, end int) []int64 {
 		return cells
 	}
 	last := bytes.SplitN(record, r.separator, len(r.names))[len(r.names)-1]
+	if r.padded {
+		return append(cells[:first+len(r.names)-1], unpadded(r.block.data, start+len(record)-len(last), start+len(record)))
+	}
 	return append(cells[:first+len(r.names)-1], column.Span(start+len(record)-len(last), start+len(record)))
 }

@@ -120,7 +120,7 @@ func unpadded(data []byte, start, end int) int64 {
 // misfit says what is wrong with a line that is not sound.
 func (r *ruler) misfit(line []byte) string {
 	length, advice := utf8.RuneCount(line), "mend the line, or the widths of the connection's fields"
-	if length < r.length {
+	if utf8.RuneCount(bytes.TrimRight(line, " ")) <= r.length {
 		advice += ", or choose the ragged-right format"
 	} else if length%r.length == 0 {
 		advice += ", or set its line end to none"
@@ -158,7 +158,7 @@ func (t *table) adoptRuler() error {
 func (t *table) checkHeader(r *reading) error {
 	label, head := t.file.Label(), block{data: t.pending, line: t.line}
 	if 2*r.found.Matched < len(t.names) {
-		if at := t.undecodable(t.pending[:r.ends[r.found.Row]]); at >= 0 {
+		if at := undecodable(t.pending[:r.ends[r.found.Row]]); at >= 0 {
 			return t.file.encodingError(head.lineAt(at, t.newline))
 		}
 		return fmt.Errorf("%s line %d is not a header that names the connection's fields; check their widths, or turn the header off and set the lines to skip", label, t.line)

@@ -2,21 +2,32 @@ package flatfile
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"slices"
 
 	"sluice/engine/column"
 )
 
-// eachBlock gives see the columns as text, a block at a time, while it returns true.
+// again returns a second table at the first row, where this one still is. A small file is not opened for that.
+func (t *table) again() (*table, error) {
+	if !t.ended {
+		return t.file.open()
+	}
+	return &table{text: &text{}, layout: t.layout, file: t.file, pending: slices.Clone(t.pending), line: t.line, ended: true}, nil
+}
+
+// eachBlock gives see the columns as text, a block at a time, while it returns true. The table stays at its first row.
 // The blocks have one size in every run, so that tuning cannot change what is concluded.
-func (f *File) eachBlock(ctx context.Context, columns column.Schema, see func(*reader) bool) error {
-	s, err := f.openColumns(columns, headSize)
+func (t *table) eachBlock(ctx context.Context, columns column.Schema, see func(*reader) bool) error {
+	second, err := t.again()
 	if err != nil {
 		return err
 	}
-	defer s.Close()
+	defer second.Close()
+	s, err := second.sourceOf(columns, headSize)
+	if err != nil {
+		return err
+	}
 	var faults column.Faults
 	r := newReader(len(columns))
 	for r.source = s; ctx.Err() == nil; faults.Reset() {
@@ -34,31 +45,27 @@ func (f *File) eachBlock(ctx context.Context, columns column.Schema, see func(*r
 // settleFormats returns how each column spells its numbers or dates: as the
 // connection says, else as its own values prove, else as the other columns' do.
 // It reads the file's first block, and on only while that leaves a doubt.
-func (f *File) settleFormats(ctx context.Context, columns column.Schema) ([]column.Format, error) {
+func (t *table) settleFormats(ctx context.Context, columns column.Schema) ([]column.Format, error) {
 	evidence := make([]column.Evidence, len(columns))
 	open := false
 	for i, c := range columns {
-		evidence[i].Format = f.format
+		evidence[i].Format = t.file.format
 		open = open || !evidence[i].Settled(c.Type.Kind)
 	}
 	var err error
 	if open {
-		err = f.eachBlock(ctx, columns, func(r *reader) bool {
+		err = t.eachBlock(ctx, columns, func(r *reader) bool {
 			for i, c := range columns {
 				evidence[i].Observe(&r.texts[i], c.Type.Kind)
 			}
 			return inDoubt(columns, evidence, bytes.HasPrefix(r.separator, []byte{','}))
 		})
 	}
-	formats, others := make([]column.Format, len(columns)), consensus(evidence)
-	for i, e := range evidence {
-		formats[i] = column.Format{Mark: cmp.Or(e.Mark, others.Mark), Order: cmp.Or(e.Order, others.Order)}
-	}
-	return formats, err
+	return column.Formats(evidence), err
 }
 
 func inDoubt(columns column.Schema, evidence []column.Evidence, commaSeparated bool) bool {
-	others := consensus(evidence)
+	others := column.Consensus(evidence)
 	for i, e := range evidence {
 		kind := columns[i].Type.Kind
 		// Decimal commas are usual where commas do not separate, and may first show far down.
@@ -68,21 +75,4 @@ func inDoubt(columns column.Schema, evidence []column.Evidence, commaSeparated b
 		}
 	}
 	return false
-}
-
-// consensus returns the parts of a format that some column proves and none contradicts.
-func consensus(evidence []column.Evidence) column.Format {
-	var marks []byte
-	var orders []column.DateOrder
-	for _, e := range evidence {
-		marks, orders = append(marks, e.Mark), append(orders, e.Order)
-	}
-	return column.Format{Mark: agreed(marks), Order: agreed(orders)}
-}
-
-func agreed[T comparable](votes []T) (none T) {
-	if votes = slices.Compact(slices.DeleteFunc(votes, func(vote T) bool { return vote == none })); len(votes) == 1 {
-		return votes[0]
-	}
-	return none
 }

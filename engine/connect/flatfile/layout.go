@@ -2,12 +2,10 @@ package flatfile
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize"
 	"golang.org/x/text/transform"
@@ -82,8 +80,8 @@ var separatorLine = regexp.MustCompile(`^"?[sS][eE][pP]=([^\r\n])"?[\r\n]`)
 func (t *table) settleSeparator() error {
 	f := t.file
 	separators, skip := []string{",", ";", "\t", "|"}, f.settings.SkipLines.Int()
-	if f.settings.Header.On() {
-		// Only a header can show that the spaces are layout, and not the start of values.
+	if f.settings.Header.On() && f.settings.Spaces != KeepSpaces {
+		// With these, a comma that no space follows is part of a value.
 		separators = append(separators, ", ", "; ")
 	}
 	if announced := separatorLine.FindSubmatch(t.pending); announced != nil {
@@ -96,8 +94,12 @@ func (t *table) settleSeparator() error {
 		return err
 	}
 	var readings []*reading
+	readUndivided := false
 	for _, separator := range separators {
-		readings = append(readings, t.readWith(separator))
+		// All that do not occur would give the same reading.
+		if absent := !bytes.Contains(t.pending, []byte(separator)); !absent || !readUndivided {
+			readings, readUndivided = append(readings, t.readWith(separator)), readUndivided || absent
+		}
 	}
 	best := slices.MaxFunc(readings, compareReadings)
 	if doubter := slices.IndexFunc(readings, func(r *reading) bool { return r.found.Doubtful }); doubter >= 0 && best.width() == 1 && best.found.Matched == 0 {
@@ -126,87 +128,17 @@ func newlineOf(head []byte, quote byte) byte {
 }
 
 func (t *table) skipLines(count int64) error {
-	for ; count > 0 && len(t.pending) > 0; count-- {
-		_, t.pending, _ = bytes.Cut(t.pending, []byte{t.newline})
-		t.line++
+	for count > 0 && len(t.pending) > 0 {
+		var whole bool
+		if _, t.pending, whole = bytes.Cut(t.pending, []byte{t.newline}); whole || t.ended {
+			t.line, count = t.line+1, count-1
+		}
 		if err := t.fill(headSize); err != nil {
 			return err
 		}
 	}
 	return nil
 }
-
-// reading is the start of a file, read with one separator.
-type reading struct {
-	syntax
-	records [][]string
-	// ends has the offset after each record.
-	ends  []int
-	sound []bool
-	found heading.Found
-	// agreeing is the share of rows that are sound and as wide as the header.
-	agreeing float64
-}
-
-// sample reads the first records, which cut divides into cells.
-func (t *table) sample(s syntax, cut func(b *block, at int) (cells []int64, next int, sound bool)) *reading {
-	r := &reading{syntax: s}
-	length := len(t.pending)
-	if whole, open := r.wholeRecords(t.pending); !t.ended || open >= 0 {
-		length = whole
-	}
-	b := &block{data: slices.Clone(t.pending[:length])}
-	b.seal(r.newline)
-	for at := 0; at < length && len(r.records) < heading.SampleRows; {
-		cells, next, ok := cut(b, at)
-		texts := column.Vector{Words: cells, Data: b.data}
-		record := make([]string, len(cells))
-		for i := range record {
-			record[i] = strings.TrimSpace(string(texts.Bytes(i)))
-		}
-		r.records, r.ends, r.sound, at = append(r.records, record), append(r.ends, min(next, length)), append(r.sound, ok), next
-	}
-	return r
-}
-
-func (t *table) readWith(separator string) *reading {
-	delimited := t.syntax
-	delimited.separator = []byte(separator)
-	r := t.sample(delimited, func(b *block, at int) ([]int64, int, bool) { return delimited.record(b, at, nil) })
-	if s := t.file.settings; s.Header.On() {
-		r.found = heading.Find(r.records, t.file.request.Expected, s.SkipLines == "")
-	} else {
-		r.found = heading.Find(r.records, nil, false)
-	}
-	rows := 0
-	for i := r.found.Row; i < len(r.records); i++ {
-		if !heading.Blank(r.records[i]) {
-			if rows++; r.sound[i] && len(r.records[i]) == r.width() {
-				r.agreeing++
-			}
-		}
-	}
-	r.agreeing /= float64(max(rows, 1))
-	return r
-}
-
-func (r *reading) width() int {
-	if r.found.Row == len(r.records) {
-		return 0
-	}
-	return len(r.records[r.found.Row])
-}
-
-// compareReadings prefers the reading that finds the expected columns, then
-// one that splits the header at all, then one whose rows agree with it. A space
-// that follows every separator is part of the separator.
-func compareReadings(a, b *reading) int {
-	return cmp.Or(cmp.Compare(a.found.Matched, b.found.Matched), cmp.Compare(min(a.width(), 2), min(b.width(), 2)),
-		cmp.Compare(a.agreeing, b.agreeing), cmp.Compare(a.width(), b.width()), cmp.Compare(a.separatorBytes(), b.separatorBytes()))
-}
-
-// separatorBytes is how much of the header its separators take.
-func (r *reading) separatorBytes() int { return max(r.width()-1, 0) * len(r.separator) }
 
 // adopt takes a reading for the file's layout, and moves past its header.
 func (t *table) adopt(r *reading) error {
@@ -216,6 +148,9 @@ func (t *table) adopt(r *reading) error {
 		return t.adoptEmpty()
 	}
 	header, rows := r.records[r.found.Row], r.records[r.found.Row+1:]
+	if len(header) > heading.MostColumns {
+		return fmt.Errorf("%s has more than the limit of %s columns; check its separator and line ends", f.Label(), humanize.Comma(heading.MostColumns))
+	}
 	t.crlf = bytes.HasSuffix(t.pending[:r.ends[r.found.Row]], []byte("\r\n"))
 	switch names := f.settings.Names; {
 	case len(names) > 0:
@@ -234,7 +169,7 @@ func (t *table) adopt(r *reading) error {
 // passHeader moves past a reading's header, and any title above it.
 func (t *table) passHeader(r *reading) error {
 	above := block{data: t.pending[:r.ends[r.found.Row]], line: t.line}
-	if at := t.undecodable(above.data); at >= 0 {
+	if at := undecodable(above.data); at >= 0 {
 		return t.file.encodingError(above.lineAt(at, t.newline))
 	}
 	if slices.ContainsFunc(r.records[:r.found.Row], func(record []string) bool { return !heading.Blank(record) }) {

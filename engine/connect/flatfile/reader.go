@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"sluice/engine/column"
+	"sluice/engine/connect/heading"
 	"sluice/engine/flow"
 )
 
@@ -29,17 +31,9 @@ type source struct {
 	origins   int
 }
 
-func (f *File) openColumns(columns column.Schema, blockSize int) (*source, error) {
-	t, err := f.open()
-	if err != nil {
-		return nil, err
-	}
-	s := &source{table: t, columns: columns, blockSize: blockSize}
-	if s.fields, err = columns.Locate(t.names, f.Label()); err != nil {
-		t.Close()
-		return nil, err
-	}
-	return s, nil
+func (t *table) sourceOf(columns column.Schema, blockSize int) (*source, error) {
+	fields, err := columns.Locate(t.names, t.file.Label())
+	return &source{table: t, columns: columns, fields: fields, blockSize: blockSize}, err
 }
 
 func newReader(columns int) *reader {
@@ -90,7 +84,7 @@ func (r *reader) raw() *column.Batch {
 // At bytes that are not text it stops with an error, and keeps the rows before them.
 func (r *reader) tokenize(faults *column.Faults) (empty int64, err error) {
 	b, width, ruler := &r.block, len(r.names), r.file.ruler
-	if at := r.undecodable(b.data[:b.end]); at >= 0 {
+	if at := undecodable(b.data[:b.end]); at >= 0 {
 		err = r.file.encodingError(b.lineAt(at, r.newline))
 		b.end, _ = r.wholeRecords(b.data[:at])
 	}
@@ -153,6 +147,8 @@ func (r *reader) fitRecord(cells []int64, first int, sound bool, faults *column.
 		message = "a quoted field goes on after its closing quote; a quote inside quotes must be doubled"
 	case count < width && !r.file.settings.PadShortRows.On():
 		message = fmt.Sprintf("it has %s, not %d; mend the line, or set the connection to fill short rows with NULL", english.Plural(count, "field", ""), width)
+	case count > heading.MostColumns:
+		message = fmt.Sprintf("it has more than %s fields, not %d", humanize.Comma(heading.MostColumns), width)
 	case count > r.width || count > width && !allNull(cells[first+width:]):
 		message = fmt.Sprintf("it has %d fields, not %d; a value that holds %s must be in quotes", count, width, column.Quote(r.separator))
 	}

@@ -50,15 +50,19 @@ func (f *File) Read(ctx context.Context, env *flow.Env, columns column.Schema) (
 
 func (s *series) openNext(ctx context.Context) error {
 	f := s.waiting[0]
-	formats, err := f.settleFormats(ctx, s.columns)
+	t, err := f.open()
 	if err != nil {
 		return err
 	}
-	next, err := f.openColumns(s.columns, s.env.BatchRows()*typicalRow)
+	next, err := t.sourceOf(s.columns, s.env.BatchRows()*typicalRow)
+	if err == nil {
+		next.formats, err = t.settleFormats(ctx, s.columns)
+	}
 	if err != nil {
+		t.Close()
 		return err
 	}
-	next.env, next.formats, next.origins = s.env, formats, s.env.NewOrigins(f.Label()+" line")
+	next.env, next.origins = s.env, s.env.NewOrigins(f.Label()+" line")
 	if next.titleLines > 0 {
 		s.env.Logf("takes %s at the top of %s for a title", english.Plural(int(next.titleLines), "line", ""), f.Label())
 	}

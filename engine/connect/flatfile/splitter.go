@@ -1,6 +1,7 @@
 package flatfile
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,9 @@ import (
 
 // maxRecord is the longest record read. It bounds the memory that an unclosed quote can take.
 const maxRecord = 64 << 20
+
+// mostCells bounds a block's rows times its columns, since even a row that is too short has a cell for each.
+const mostCells = 4 << 20
 
 // table is an open file, positioned at its next record.
 type table struct {
@@ -39,13 +43,28 @@ func (t *table) nextBlock(b *block, size int) (bool, error) {
 			length = len(window)
 		}
 		if length > 0 {
-			t.cut(b, length)
+			t.cut(b, t.withinMostCells(length))
 			return true, nil
 		}
 		if last || size >= maxRecord {
 			return false, t.endlessRecord(open)
 		}
 	}
+}
+
+// withinMostCells returns how many of the first length pending bytes, which are whole records, to put in a block.
+func (t *table) withinMostCells(length int) int {
+	width := int64(len(t.names))
+	// The first record does not end before from.
+	for from := 0; int64(length-from)*width > mostCells && int64(bytes.Count(t.pending[from:length], []byte{t.newline}))*width > mostCells; {
+		half := (from + length) / 2
+		if shorter, _ := t.wholeRecords(t.pending[:half]); shorter > 0 {
+			length = shorter
+		} else {
+			from = half
+		}
+	}
+	return length
 }
 
 // fill reads until size bytes are pending or the file ends.

@@ -12,12 +12,15 @@ import (
 
 // modelRecords reads text that ends in a line break a character at a time. It
 // describes each record, and says whether the text ends inside quotes.
-func modelRecords(all, separator string) (records []string, unclosed bool) {
+func modelRecords(all, separator string, padded bool) (records []string, unclosed bool) {
 	var fields []string
 	rest, start, sound := all, 0, true
 	for rest != "" {
 		var inside, after string
 		var quoted bool
+		if padded {
+			rest = strings.TrimLeft(rest, " ")
+		}
 		rest, quoted = strings.CutPrefix(rest, `"`)
 		for open := quoted; open; {
 			switch {
@@ -40,6 +43,9 @@ func modelRecords(all, separator string) (records []string, unclosed bool) {
 		} else {
 			rest = rest[len(separator):]
 		}
+		if padded {
+			after = strings.TrimRight(after, " ")
+		}
 		fields, sound = append(fields, inside+after), sound && (!quoted || after == "")
 		if last {
 			records = append(records, describe(1+int64(strings.Count(all[:start], "\n")), fields, sound))
@@ -56,9 +62,9 @@ func describe(line int64, fields []string, sound bool) string {
 	return fmt.Sprintf("line %d %q", line, fields)
 }
 
-func splitRecords(content, separator string, blockSize int) (records []string, unclosed bool) {
+func splitRecords(content, separator string, padded bool, blockSize int) (records []string, unclosed bool) {
 	t := &table{text: &text{Reader: strings.NewReader(content)}, file: &File{}, line: 1}
-	t.syntax = syntax{separator: []byte(separator), quote: '"', newline: '\n'}
+	t.syntax = syntax{separator: []byte(separator), quote: '"', newline: '\n', padded: padded}
 	var b block
 	for {
 		if more, err := t.nextBlock(&b, blockSize); !more {
@@ -76,21 +82,38 @@ func splitRecords(content, separator string, blockSize int) (records []string, u
 	}
 }
 
+var modelSeparators = []string{",", "||", "|~"}
+
+// checkAgainstModel takes content that does not end in a line break.
+func checkAgainstModel(t *testing.T, content, separator string, padded bool, blockSize int) {
+	want, wantUnclosed := modelRecords(content+"\n", separator, padded)
+	for i, size := range []int{1, blockSize, 4096} {
+		ended := content + strings.Repeat("\n", (i+blockSize)%2)
+		if got, unclosed := splitRecords(ended, separator, padded, size); !slices.Equal(got, want) || unclosed != wantUnclosed {
+			t.Fatalf("%q split by %q, padded %t, in blocks of %d:\n got %s, unclosed %t\nwant %s, unclosed %t", ended, separator, padded, size, got, unclosed, want, wantUnclosed)
+		}
+	}
+}
+
 func TestSplitterAgreesWithAModelAtAnyBlockSize(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 0))
 	for range 4000 {
-		separator := []string{",", "||", "|~"}[r.IntN(3)]
-		pieces := []string{separator, separator, `"`, `"`, `""`, "\n", "\n", "\r\n", "|", "a", "é", "a long word"}
+		separator := modelSeparators[r.IntN(3)]
+		pieces := []string{separator, separator, `"`, `"`, `""`, "\n", "\n", "\r\n", "|", " ", "a", "é", "a long word"}
 		var content string
 		for range r.IntN(30) {
 			content += pieces[r.IntN(len(pieces))]
 		}
-		want, wantUnclosed := modelRecords(content+"z\n", separator)
-		content += []string{"z", "z\n"}[r.IntN(2)]
-		for _, size := range []int{1, 2 + r.IntN(20), 4096} {
-			if got, unclosed := splitRecords(content, separator, size); !slices.Equal(got, want) || unclosed != wantUnclosed {
-				t.Fatalf("%q split by %q in blocks of %d:\n got %s, unclosed %t\nwant %s, unclosed %t", content, separator, size, got, unclosed, want, wantUnclosed)
-			}
-		}
+		checkAgainstModel(t, content+"z", separator, r.IntN(3) == 0, 2+r.IntN(20))
 	}
+}
+
+func FuzzSplitter(f *testing.F) {
+	f.Add("a,\"b\"\"\n\",3\" nail\r\n\"\",\"x\"y", uint8(0), false, uint8(5))
+	f.Add(" a || \"b\" |||\"c\"\n", uint8(1), true, uint8(2))
+	f.Fuzz(func(t *testing.T, content string, separator uint8, padded bool, blockSize uint8) {
+		if content = strings.TrimRight(content, "\n"); content != "" && len(content) < 2000 {
+			checkAgainstModel(t, content, modelSeparators[separator%3], padded, 1+int(blockSize))
+		}
+	})
 }

@@ -2,12 +2,13 @@ package flatfile
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"sluice/engine/column"
 )
 
-// suggestionBlocks is how many blocks suggested types rest on: 16 MB.
+// suggestionBlocks is how many blocks suggested types rest on: 16 MB. The rest is only searched for codes among numbers.
 const suggestionBlocks = 64
 
 // Suggestion is what the start of a file shows about it.
@@ -38,8 +39,9 @@ func (f *File) Suggest(ctx context.Context) (Suggestion, error) {
 		return Suggestion{}, err
 	}
 	s := survey{columns: shape.Columns, suggesters: make([]column.Suggester, len(shape.Columns))}
-	for i := 0; i < len(files) && s.blocks < suggestionBlocks; i++ {
-		if err := s.read(ctx, files[i]); err != nil {
+	for i := 0; i < len(files) && s.goesOn(); i++ {
+		// A file past the sample may be unreadable, which is for the run to report.
+		if err := s.read(ctx, files[i]); err != nil && (s.blocks < suggestionBlocks || ctx.Err() != nil) {
 			return Suggestion{}, err
 		}
 	}
@@ -55,48 +57,73 @@ func (f *File) Suggest(ctx context.Context) (Suggestion, error) {
 
 // read goes over a file twice: for its formats, and then for the types of values in those formats.
 func (s *survey) read(ctx context.Context, f *File) error {
-	s.evidence = make([]column.Evidence, len(s.columns))
-	for i := range s.evidence {
-		s.evidence[i].Format = f.format
+	t, err := f.open()
+	if err != nil {
+		return err
 	}
-	passes := []func(i int, texts *column.Vector){
-		func(i int, texts *column.Vector) {
-			s.evidence[i].Observe(texts, column.Decimal)
-			s.evidence[i].Observe(texts, column.Date)
-		},
-		func(i int, texts *column.Vector) { s.suggesters[i].Observe(texts, s.evidence[i].Format) },
+	defer t.Close()
+	if len(t.names) > 1 {
+		s.separator = strings.ReplaceAll(string(t.separator), "\t", tabSpelling)
 	}
-	blocksBefore := s.blocks
-	for _, pass := range passes {
-		s.blocks = blocksBefore
-		err := f.eachBlock(ctx, s.columns, func(r *reader) bool {
-			for i := range r.texts {
-				pass(i, &r.texts[i])
+	others, err := s.gatherEvidence(ctx, t)
+	if err != nil {
+		return err
+	}
+	return t.eachBlock(ctx, s.columns, func(r *reader) bool {
+		s.blocks++
+		for i := range r.texts {
+			if format := s.evidence[i].Or(others); s.blocks <= suggestionBlocks {
+				s.suggesters[i].Observe(&r.texts[i], format)
+			} else {
+				s.suggesters[i].ObserveCodes(&r.texts[i])
 			}
-			if s.blocks++; len(r.names) > 1 {
-				s.separator = strings.ReplaceAll(string(r.separator), "\t", tabSpelling)
+		}
+		return s.goesOn()
+	})
+}
+
+// goesOn reports whether more rows can change the suggestion.
+func (s *survey) goesOn() bool {
+	return s.blocks < suggestionBlocks || slices.ContainsFunc(s.suggesters, func(each column.Suggester) bool { return each.Type().Kind.Numeric() })
+}
+
+// gatherEvidence finds what each column proves, and returns what those of numbers and dates agree on.
+func (s *survey) gatherEvidence(ctx context.Context, t *table) (column.Format, error) {
+	s.evidence = slices.Repeat([]column.Evidence{{Format: t.file.format}}, len(s.columns))
+	trials, blocks := make([]column.Suggester, len(s.columns)), s.blocks
+	err := t.eachBlock(ctx, s.columns, func(r *reader) bool {
+		for i := range r.texts {
+			s.evidence[i].Observe(&r.texts[i], column.Decimal)
+			s.evidence[i].Observe(&r.texts[i], column.Date)
+			if blocks == s.blocks {
+				trials[i].Observe(&r.texts[i], s.evidence[i].Format)
 			}
-			return s.blocks < suggestionBlocks
-		})
-		if err != nil {
-			return err
+		}
+		blocks++
+		return blocks < suggestionBlocks
+	})
+	return proved(s.evidence, trials), err
+}
+
+// proved returns the format that the columns agree on. A note that happens to read 1,5 has no say.
+func proved(evidence []column.Evidence, suggesters []column.Suggester) column.Format {
+	evidence = slices.Clone(evidence)
+	for i := range evidence {
+		kind := suggesters[i].Type().Kind
+		if !kind.Numeric() {
+			evidence[i].Mark = 0
+		}
+		if !kind.Dated() {
+			evidence[i].Order = column.AnyOrder
 		}
 	}
-	return nil
+	return column.Consensus(evidence)
 }
 
 // withFormats returns the typed columns, with the formats that their values proved.
 func (s *survey) withFormats() Suggestion {
 	suggestion := Suggestion{Columns: s.columns, Separator: s.separator}
-	for i, c := range s.columns {
-		if !c.Type.Kind.Numeric() {
-			s.evidence[i].Mark = 0
-		}
-		if !c.Type.Kind.Dated() {
-			s.evidence[i].Order = column.AnyOrder
-		}
-	}
-	format := consensus(s.evidence)
+	format := proved(s.evidence, s.suggesters)
 	if format.Mark != 0 {
 		suggestion.DecimalMark = string(format.Mark)
 	}

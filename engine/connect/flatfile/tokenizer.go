@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"sluice/engine/column"
+	"sluice/engine/connect/heading"
 )
 
 // syntax is how a file marks its fields and records.
@@ -15,6 +16,8 @@ type syntax struct {
 	quote byte
 	// newline ends a record: LF, with any CR before it, or CR in a file that has no LF.
 	newline byte
+	// padded is set if the spaces around a field are not part of it. The separator then has none.
+	padded bool
 }
 
 // block is whole records of a file.
@@ -82,9 +85,10 @@ func (s *syntax) record(b *block, at int, cells []int64) (_ []int64, next int, s
 	// ahead has the marks from at on, within the stride that starts at base.
 	base := at &^ (stride - 1)
 	ahead := marks[uint(at)/stride] >> (uint(at) % stride) << (uint(at) % stride)
+	most, simple := len(cells)+heading.MostColumns, len(s.separator) == 1 && !s.padded
 	sound = true
 	// This loop takes the fields up to the first that needs care, and calls nothing, so that it keeps all in registers.
-	for room := cells[:cap(cells)]; len(s.separator) == 1 && data[at] != quote && len(cells) < len(room); {
+	for room := cells[:cap(cells)]; simple && data[at] != quote && len(cells) < len(room); {
 		for ahead == 0 {
 			base += stride
 			ahead = marks[uint(base)/stride]
@@ -107,6 +111,9 @@ func (s *syntax) record(b *block, at int, cells []int64) (_ []int64, next int, s
 	}
 	for {
 		var cell int64 = nullCell
+		for s.padded && data[at] == ' ' {
+			at++
+		}
 		if data[at] == quote && quote != 0 {
 			var closed bool
 			cell, at, closed = s.quoted(b, at)
@@ -120,11 +127,20 @@ func (s *syntax) record(b *block, at int, cells []int64) (_ []int64, next int, s
 		for last && end > start && data[end-1] == '\r' {
 			end--
 		}
+		for s.padded && end > start && data[end-1] == ' ' {
+			end--
+		}
 		if end > start {
 			sound = sound && cell == nullCell
 			cell = column.Span(start, end)
 		}
-		if cells = append(cells, cell); last {
+		// Past the limit, one cell stands for all the rest.
+		if len(cells) <= most {
+			cells = append(cells, cell)
+		} else if cell != nullCell {
+			cells[len(cells)-1] = cell
+		}
+		if last {
 			return cells, at + 1, sound
 		}
 		at += len(s.separator)
@@ -180,60 +196,5 @@ func (s *syntax) closingQuote(data []byte, opening int) (closing int, doubled bo
 		if at += i; at+1 == len(data) || data[at+1] != s.quote {
 			return at, doubled
 		}
-	}
-}
-
-// endsInSeparator reports whether a field starts after a stretch of text outside quotes.
-func (s *syntax) endsInSeparator(stretch []byte) bool {
-	if ends := bytes.HasSuffix(stretch, s.separator); !ends || len(s.separator) == 1 {
-		return ends
-	}
-	// Separators are found from the left, so with || the text a||| ends in a field that is |.
-	stretch = stretch[bytes.LastIndexByte(stretch, s.newline)+1:]
-	found := true
-	for found && len(stretch) > 0 {
-		_, stretch, found = bytes.Cut(stretch, s.separator)
-	}
-	return found
-}
-
-// wholeRecords returns how many bytes of data, which starts at a record, are
-// whole records. If data ends inside quotes, open is where they opened; otherwise -1.
-func (s *syntax) wholeRecords(data []byte) (length, open int) {
-	// Only newlines outside quotes count, so look at each stretch between quoted fields.
-	for from, at := 0, 0; ; {
-		i := -1
-		if s.quote != 0 {
-			i = bytes.IndexByte(data[at:], s.quote)
-		}
-		to := len(data)
-		if i >= 0 {
-			// A quote opens a field only at its start: 3" nail is plain text.
-			if to = at + i; to > 0 && data[to-1] != s.newline && !s.endsInSeparator(data[from:to]) {
-				at = to + 1
-				continue
-			}
-		}
-		if last := bytes.LastIndexByte(data[from:to], s.newline); last >= 0 {
-			length = from + last + 1
-		}
-		if i < 0 {
-			return length, -1
-		}
-		closing, _ := s.closingQuote(data, to)
-		// Where every field is quoted, the next opens at once, and there is no stretch to look at.
-		for closing >= 0 && closing+2 < len(data) && data[closing+2] == s.quote {
-			if between := data[closing+1]; between == s.newline {
-				length = closing + 2
-			} else if between != s.separator[0] || len(s.separator) > 1 {
-				break
-			}
-			to = closing + 2
-			closing, _ = s.closingQuote(data, to)
-		}
-		if closing < 0 {
-			return length, to
-		}
-		from, at = closing+1, closing+1
 	}
 }

@@ -57,13 +57,14 @@ func (w *writer) prepare() {
 func (w *writer) quoteIfNeeded(dst []byte, start int) ([]byte, bool) {
 	field := dst[start:]
 	spellsNull := len(field) > 0 && string(field) == w.file.settings.NullText
-	plain := len(field) > 0 && !spellsNull && !bytes.HasPrefix(field, []byte(utf8BOM)) && !w.holdsSpecial(field)
+	losesSpaces := w.padded && len(bytes.Trim(field, " ")) < len(field)
+	plain := len(field) > 0 && !spellsNull && !losesSpaces && !bytes.HasPrefix(field, []byte(utf8BOM)) && !w.holdsSpecial(field)
 	if w.quoting == QuoteNever || plain && w.quoting != QuoteAlways {
 		return dst, true
 	}
 	if w.quote == 0 {
 		endsEarly := bytes.Index(append(field, w.separator...), w.separator) < len(field)
-		return dst, !w.passesForNull(field) && !endsEarly && !bytes.ContainsAny(field, "\r\n")
+		return dst, !w.passesForNull(field) && !losesSpaces && !endsEarly && !bytes.ContainsAny(field, "\r\n")
 	}
 	if bytes.IndexByte(field, w.quote) >= 0 {
 		dst = append(dst[:start], bytes.ReplaceAll(field, []byte{w.quote}, []byte{w.quote, w.quote})...)
@@ -137,7 +138,11 @@ func (w *writerWorker) spell(in *column.Batch, faults *column.Faults) {
 	room += len(w.rows) * (len(w.fields)*len(w.separator) + len(w.lineEnd))
 	dst := slices.Grow(w.bytes[:0], room+overrun)
 	for rows, next := w.rows, 0; len(rows) > 0; {
-		if dst, rows, next = w.join(dst, rows, next); len(rows) > 0 {
+		// In a padded file any value may need quotes for its spaces.
+		if !w.padded {
+			dst, rows, next = w.join(dst, rows, next)
+		}
+		if len(rows) > 0 {
 			dst = w.appendField(dst, in, w.fields[next], int(rows[0]), faults)
 			if next++; next < len(w.fields) {
 				dst = append(dst, w.separator...)

@@ -6,12 +6,16 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"sluice/engine/column"
 )
 
 // SampleRows is how many of a table's first rows to give Find.
 const SampleRows = 100
+
+// MostColumns is the most that a table may have, as in Excel.
+const MostColumns = 16384
 
 // mostTitleRows is how far down a header is looked for.
 const mostTitleRows = 30
@@ -68,6 +72,8 @@ func belowTitle(rows [][]string, first int) (header int, doubtful bool) {
 		switch {
 		case setApart && (lone && tabular || wordy && len(rows[first]) < len(row) || wordy && lone), lone && wordy && (contrasts || len(rows[first]) == len(row)):
 			return i, false
+		case wordy && !setApart && headsGroups(rows[i-1], row, below):
+			return i, false
 		case lone && wordy && tabular:
 			return first, true
 		case !wordy:
@@ -76,6 +82,20 @@ func belowTitle(rows [][]string, first int) (header int, doubtful bool) {
 		widest = filled(row)
 	}
 	return first, false
+}
+
+// headsGroups reports whether upper only names groups of the columns that lower names. Where
+// upper has a gap, lower then has a word over nothing but figures, which no row of data would.
+func headsGroups(upper, lower []string, below [][]string) bool {
+	if len(below) < 2 || len(upper) != len(lower) || filled(lower) < len(lower) {
+		return false
+	}
+	for i := range upper {
+		if upper[i] == "" && !slices.ContainsFunc(below, func(row []string) bool { return i >= len(row) || !figure.MatchString(row[i]) }) {
+			return true
+		}
+	}
+	return false
 }
 
 // figure matches a number, date or time.
@@ -99,26 +119,45 @@ func Blank(row []string) bool { return filled(row) == 0 }
 // cells that are empty all the way down.
 func Names(header []string, rows [][]string) (names []string, width int) {
 	rows = slices.DeleteFunc(slices.Clone(rows), Blank)
-	emptyFrom := func(i int) bool {
-		return !slices.ContainsFunc(rows, func(row []string) bool { return len(row) > i && !Blank(row[i:]) })
+	// used is how many columns it takes to hold every value.
+	used := 0
+	for _, row := range rows {
+		for i, cell := range row {
+			if cell != "" {
+				used = max(used, i+1)
+			}
+		}
 	}
 	width = len(header)
-	if len(rows) > 1 && emptyFrom(width) && !slices.ContainsFunc(rows, func(row []string) bool { return len(row) != width+1 }) {
+	if len(rows) > 1 && used <= width && !slices.ContainsFunc(rows, func(row []string) bool { return len(row) != width+1 }) {
 		width++
 	}
-	for last := len(header) - 1; header[last] == "" && emptyFrom(last); last-- {
+	for last := len(header) - 1; header[last] == "" && used <= last; last-- {
 		header = header[:last]
+	}
+	return distinct(header), width
+}
+
+// distinct names the unnamed by position and numbers the repeated, as column.UnusedName would, in one pass.
+func distinct(header []string) (names []string) {
+	given, lastNumber := map[string]bool{}, map[string]int{}
+	for _, name := range header {
+		given[strings.ToLower(name)] = true
 	}
 	for i, name := range header {
 		if name == "" {
 			name = numbered(i)
 		}
-		if column.UnusedName(name, names) != name {
-			name = column.UnusedName(name, slices.Concat(names, header))
+		base, key := name, strings.ToLower(name)
+		number := lastNumber[key] + 1
+		for ; number > 1; number++ {
+			if name = fmt.Sprintf("%s %d", base, number); !given[strings.ToLower(name)] {
+				break
+			}
 		}
-		names = append(names, name)
+		names, lastNumber[key] = append(names, name), number
 	}
-	return names, width
+	return names
 }
 
 // Unnamed names the columns of a table without a header: by the expected

@@ -1,7 +1,6 @@
 package xmlfile
 
 import (
-	"bufio"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -11,59 +10,42 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	"github.com/dustin/go-humanize"
 
 	"sluice/engine/column"
-	"sluice/engine/connect/flatfile"
 	"sluice/engine/flow"
 	"sluice/project/atomicfile"
 )
-
-// NewDecoder returns one that follows a byte order mark or the declared encoding. It fetches nothing, and expands no entity of the document's own.
-func NewDecoder(input io.Reader) *xml.Decoder {
-	decoder := xml.NewDecoder(bufio.NewReader(transform.NewReader(input, unicode.BOMOverride(transform.Nop))))
-	decoder.CharsetReader = func(name string, input io.Reader) (io.Reader, error) {
-		if strings.HasPrefix(strings.ToLower(name), "utf-16") {
-			// Its byte order mark has had it decoded already.
-			return input, nil
-		}
-		encoding, err := flatfile.EncodingNamed(name)
-		if err != nil {
-			return nil, err
-		}
-		return encoding.NewDecoder().Reader(input), nil
-	}
-	return decoder
-}
-
-const mostDepth = 1000
 
 // element is one that has started and not yet ended.
 type element struct {
 	name         string
 	number, line int
-	// text is kept only for a row or its child. isNil is set by xsi:nil.
+	// text is kept only if a column takes it. isNil is set by xsi:nil.
 	text         []byte
 	keeps, isNil bool
 	// values is nil unless the element is a row. repeated names a column that it has twice.
 	values   []*string
 	repeated string
+	// heldBefore is what the source held when the element started.
+	heldBefore int
 }
 
 type source struct {
 	*Settings
 	env     *flow.Env
 	file    *os.File
+	input   *meter
 	decoder *xml.Decoder
 	columns column.Schema
 	origins int
 	open    []element
 	// started counts the elements so far, and rows those that were rows.
 	started, rows int
-	ended         bool
+	// held is the bytes of text that the open rows have kept.
+	held  int
+	ended bool
 }
 
 func open(env *flow.Env, path string, s *Settings, columns column.Schema) (flow.Source, error) {
@@ -75,7 +57,8 @@ func open(env *flow.Env, path string, s *Settings, columns column.Schema) (flow.
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
 	}
-	return &source{Settings: s, env: env, file: file, decoder: NewDecoder(file), columns: columns, origins: env.NewOrigins(filepath.Base(path) + " line")}, nil
+	input := &meter{Reader: file}
+	return &source{Settings: s, env: env, file: file, input: input, decoder: NewDecoder(input), columns: columns, origins: env.NewOrigins(filepath.Base(path) + " line")}, nil
 }
 
 func (s *source) Close() { _ = s.file.Close() }
@@ -89,8 +72,15 @@ func (s *source) NewReader() flow.Reader {
 // next returns the next row to end, or nil after the last.
 func (s *source) next(ctx context.Context) (*element, error) {
 	for !s.ended && ctx.Err() == nil {
+		s.input.sinceToken = 0
+		line, _ := s.decoder.InputPos()
 		token, err := s.decoder.Token()
-		if s.ended = errors.Is(err, io.EOF) && s.started > 0; s.ended && s.rows == 0 {
+		if errors.Is(err, errTooLong) {
+			return nil, s.tooLong(line)
+		} else if errors.Is(err, io.EOF) && s.started == 0 {
+			return nil, fmt.Errorf("%s is empty or is not XML: it has no elements", filepath.Base(string(s.Path)))
+		}
+		if s.ended = errors.Is(err, io.EOF); s.ended && s.rows == 0 {
 			s.env.Warnf("%s has no element %q", filepath.Base(string(s.Path)), s.Element)
 		} else if err != nil && !s.ended {
 			return nil, fmt.Errorf("%s is not sound XML: %w", filepath.Base(string(s.Path)), err)
@@ -103,22 +93,34 @@ func (s *source) next(ctx context.Context) (*element, error) {
 		case xml.CharData:
 			if last := len(s.open) - 1; last >= 0 && s.open[last].keeps {
 				s.open[last].text = append(s.open[last].text, token...)
+				s.held += len(token)
 			}
 		case xml.EndElement:
 			if row := s.end(); row != nil {
 				return row, nil
 			}
 		}
+		if s.held > mostValueBytes {
+			return nil, s.tooLong(line)
+		}
 	}
 	return nil, ctx.Err()
 }
 
+func (s *source) tooLong(line int) error {
+	return fmt.Errorf("%s line %d has a tag, text or row longer than the limit of %s", filepath.Base(string(s.Path)), line, humanize.IBytes(mostValueBytes))
+}
+
 func (s *source) start(token xml.StartElement) {
 	s.started++
-	e := element{name: token.Name.Local, number: s.started, keeps: len(s.open) > 0 && s.open[len(s.open)-1].values != nil}
+	e := element{name: token.Name.Local, number: s.started, heldBefore: s.held}
+	if len(s.open) > 0 && s.open[len(s.open)-1].values != nil {
+		e.keeps = slices.ContainsFunc(s.Columns, func(c Column) bool { return c.From == FromMember && c.Name == e.name })
+	}
 	if e.name == s.Element {
 		e.line, _ = s.decoder.InputPos()
-		e.values, e.keeps = make([]*string, len(s.Columns)), true
+		e.values = make([]*string, len(s.Columns))
+		e.keeps = e.keeps || slices.ContainsFunc(s.Columns, func(c Column) bool { return c.From == FromText })
 	}
 	for _, attribute := range token.Attr {
 		e.isNil = e.isNil || attribute.Name.Local == "nil" && attribute.Value == "true"
@@ -163,7 +165,7 @@ func (s *source) end() *element {
 	if s.open = s.open[:last]; e.values == nil {
 		return nil
 	}
-	s.rows++
+	s.rows, s.held = s.rows+1, e.heldBefore
 	return &e
 }
 
@@ -178,7 +180,8 @@ type reader struct {
 
 func (r *reader) Fetch(ctx context.Context) (bool, error) {
 	r.texts.Reset()
-	for r.repeats = r.repeats[:0]; len(r.repeats) < r.env.BatchRows(); {
+	size := 0
+	for r.repeats = r.repeats[:0]; len(r.repeats) < r.env.BatchRows() && size < mostBatchBytes; {
 		row, err := r.next(ctx)
 		if row == nil {
 			return len(r.repeats) > 0 && err == nil, err
@@ -188,6 +191,7 @@ func (r *reader) Fetch(ctx context.Context) (bool, error) {
 				r.texts.Vectors[i].AppendNull()
 			} else {
 				r.texts.Vectors[i].AppendString(*value)
+				size += len(*value)
 			}
 		}
 		r.repeats, r.texts.Origins = append(r.repeats, row.repeated), append(r.texts.Origins, column.NewOrigin(r.origins, int64(row.line)))

@@ -1,0 +1,45 @@
+package excel
+
+import (
+	"context"
+	"slices"
+
+	"sluice/engine/column"
+)
+
+// needsFormats reports whether a row has a number or date that was typed as text, in a format that the connection leaves open.
+func (s *source) needsFormats(r *row) bool {
+	return slices.ContainsFunc(s.unsettled, func(i int) bool {
+		c := r.cellAt(s.positions[i])
+		var shown column.Evidence
+		if c.kind == textCell {
+			shown.ObserveValue(r.text(c), s.columns[i].Type.Kind)
+		}
+		return shown.Doubtful || shown.Format != column.Format{}
+	})
+}
+
+// settleFormats finds how the text cells spell numbers and dates, as in a flat file. It reads the sheet a second time,
+// which most workbooks are spared, since true numbers and dates read the same in any format.
+func (s *source) settleFormats(ctx context.Context) error {
+	t, err := s.dataset.tableIn(s.archive, s.area)
+	if err != nil {
+		return err
+	}
+	evidence := slices.Repeat([]column.Evidence{{Format: s.dataset.textFormat()}}, len(s.columns))
+	for r := new(row); len(s.unsettled) > 0 && ctx.Err() == nil; {
+		// Damage is left for the real reading, which passes on the rows before it.
+		if more, _ := t.next(r); !more {
+			break
+		}
+		s.unsettled = slices.DeleteFunc(s.unsettled, func(i int) bool {
+			kind := s.columns[i].Type.Kind
+			if c := r.cellAt(s.positions[i]); c.kind == textCell {
+				evidence[i].ObserveValue(r.text(c), kind)
+			}
+			return evidence[i].Settled(kind)
+		})
+	}
+	s.formats, s.unsettled = column.Formats(evidence), nil
+	return ctx.Err()
+}
