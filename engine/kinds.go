@@ -38,6 +38,7 @@ var Kinds = flow.Kinds{
 		join.Kind,
 		sqldb.CommandKind,
 		transform.SelectColumns,
+		transform.Unpivot,
 		dimension.Kind,
 		cache.TransformKind,
 		transform.Multicast,

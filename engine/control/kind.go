@@ -39,6 +39,7 @@ var Kinds = []*Kind{
 	FileSystem,
 	ExecuteProcess,
 	SendMail,
+	WriteLog,
 	Sequence,
 	ForLoop,
 	ForeachLoop,

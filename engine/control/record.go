@@ -25,6 +25,7 @@ type record struct {
 	// state is that of its latest turn.
 	state   flow.State
 	started time.Time
+	ended   time.Time
 	elapsed time.Duration
 	// Of its runs, failures failed, and undone succeeded but were rolled back.
 	runs, failures, undone int
@@ -93,6 +94,7 @@ func (r *record) begin(now time.Time) { r.state, r.started, r.runs = flow.Runnin
 // end returns the counts of the run that it ends.
 func (r *record) end(state flow.State) tally {
 	counted := r.latestTally()
+	r.ended = time.Now()
 	r.progress, r.execution, r.latest = r.sum(), nil, nil
 	if r.state, r.elapsed = state, r.elapsed+time.Since(r.started); state == flow.Failed {
 		r.failures++

@@ -13,12 +13,16 @@ var configuredPath = lazyPattern(`^\\Package(?:\\.*)?\.(Variables|Connections)\[
 func (k *pkg) configure() {
 	for _, e := range k.root.all("Configurations", "Configuration") {
 		name, from, target := e.attr("ObjectName"), e.attr("ConfigurationString"), e.attr("ConfigurationVariable")
-		const file, environment, registry = "1", "2", "3"
-		switch kind := e.attr("ConfigurationType"); {
+		const parent, file, environment, registry = "0", "1", "2", "3"
+		switch kind := cmp.Or(e.attr("ConfigurationType"), parent); {
 		case !isTrue(k.root.attr("EnableConfig")):
 			k.whole.note("the package configuration %q was left out, as configurations were turned off", name)
 		case kind == file:
 			k.applyFile(name, baseName(from))
+		case kind == parent && k.hasParent && k.configuredVariable(target) != nil:
+			k.inherited = append(k.inherited, inheritance{from, k.configuredVariable(target)})
+		case kind == parent && !k.hasParent && k.configuredVariable(target) != nil && k.apply(target, nil):
+			k.whole.ask("%s came from the variable %s of a parent package, which was not imported; it now has the value that the package was saved with", target, from)
 		case (kind == environment || kind == registry) && k.apply(target, nil):
 			k.whole.ask("%s came from %s; it is now a parameter, with the value that the package was saved with", target, from)
 		default:
@@ -68,14 +72,22 @@ func (k *pkg) apply(target string, given *string) bool {
 		}
 		return true
 	}
+	e := k.configuredVariable(target)
+	if saved := e.first("VariableValue"); saved != nil {
+		k.configured[e], saved.content = true, *cmp.Or(given, &saved.content)
+	}
+	return e != nil
+}
+
+// configuredVariable returns the variable whose value a configuration sets, or nil.
+func (k *pkg) configuredVariable(target string) *element {
+	match := configuredPath().FindStringSubmatch(target)
 	for e := range k.root.walk() {
-		qualified := e.attr("Namespace") + "::" + e.attr("ObjectName")
-		if saved := e.first("VariableValue"); saved != nil && property == "Value" && (name == qualified || name == e.attr("ObjectName")) {
-			k.configured[e], saved.content = true, *cmp.Or(given, &saved.content)
-			return true
+		if e.first("VariableValue") != nil && nth(match, 3) == "Value" && (match[2] == qualify(e) || match[2] == e.attr("ObjectName")) {
+			return e
 		}
 	}
-	return false
+	return nil
 }
 
 func (e *element) set(name, text string) {

@@ -2,7 +2,6 @@ package dtsx
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"sluice/engine/control"
@@ -13,41 +12,12 @@ import (
 // container converts the tasks and event handlers of the package or of a container.
 func (p *part) container() project.Container {
 	c := project.Container{Transaction: p.element.attr("TransactionOption") == "2", ControlFlow: p.controlFlow(p.element)}
-	for _, handler := range handlersOf(p.element) {
-		if handlesFailure(handler) && c.OnError == nil {
-			c.OnError = new(p.controlFlow(handler))
-		} else {
-			c.Tasks = append(c.Tasks, p.otherHandler(handler)...)
-		}
-	}
+	p.otherHandlers(&c)
 	if absorbs(p.element) && p.element.first("ForEachEnumerator") == nil || p.element.parent == nil && tolerates(p.element) {
 		p.note("errors did not fail it, so its tasks are in a loop of one pass that ignores failure")
 		return project.Container{ControlFlow: project.ControlFlow{Tasks: []project.Task{p.ignoringFailure("Ignoring failure", c)}}}
 	}
 	return c
-}
-
-// handlersOf returns the event handlers that do something.
-func handlersOf(e *element) []*element {
-	return slices.DeleteFunc(e.all("EventHandlers", "EventHandler"), func(handler *element) bool {
-		return handler.first("Executables", "Executable") == nil
-	})
-}
-
-func handlesFailure(handler *element) bool {
-	return slices.Contains([]string{"OnError", "OnTaskFailed"}, handler.attr("EventName")) && !isTrue(handler.attr("Disabled"))
-}
-
-// otherHandler returns a placeholder for a handler of an event that Sluice lacks, and its tasks in a disabled Sequence.
-func (p *part) otherHandler(handler *element) []project.Task {
-	event := printable(handler.attr("EventName"))
-	tasks := p.sequence(event+" tasks", p.controlFlow(handler))
-	if tasks.Disabled = true; isTrue(handler.attr("Disabled")) {
-		return []project.Task{tasks}
-	}
-	q := p.newPart(handler, spec.Problem{Task: p.taskNames.claim(event, "Event")})
-	q.refuse("Sluice has no such event; its tasks are in the disabled Sequence %q, to be wired in where they are needed", tasks.Name)
-	return []project.Task{q.placeholderTask(event+" event handler", nil), tasks}
 }
 
 func (k *pkg) sequence(name string, inside project.ControlFlow) project.Task {
@@ -124,6 +94,8 @@ func taskKind(class string) (title string, convert func(*part, *project.Task)) {
 		return "Foreach Loop Container", (*part).foreachLoop
 	case "EXECUTESQLTASK":
 		return "Execute SQL Task", (*part).executeSQL
+	case "DBMAINTENANCETSQLEXECUTETASK":
+		return "Execute T-SQL Statement Task", (*part).executeSQL
 	case "BULKINSERTTASK":
 		return "Bulk Insert Task", (*part).bulkInsert
 	case "EXECUTEPACKAGETASK":
@@ -157,6 +129,7 @@ func define(t *project.Task, kind *control.Kind, settings any) {
 func (k *pkg) task(e *element) project.Task {
 	p := k.newPart(e, spec.Problem{Task: k.taskNames.claim(e.attr("ObjectName"), "Task")})
 	task := project.Task{Name: p.place.Task}
+	k.named[e] = task.Name
 	class, unless := className(e), p.take("Disable")
 	was, convert := taskKind(class)
 	convert(p, &task)
@@ -176,41 +149,14 @@ func (k *pkg) task(e *element) project.Task {
 			q.refusal, task.Kind, task.Settings = p.refusal, control.Sequence.Name, nil
 			task.Tasks = append(task.Tasks, q.placeholderTask(was, e))
 		}
-	} else {
-		task = p.withHandlers(task)
 	}
+	task = p.withHandlers(task, holds)
 	p.checkOptions()
 	if unless != "" {
 		return p.unless(unless, task)
 	}
 	task.Disabled = isTrue(e.attr("Disabled"))
 	return task
-}
-
-// withHandlers puts a task that has event handlers in a Sequence with them.
-func (p *part) withHandlers(task project.Task) project.Task {
-	handlers := handlersOf(p.element)
-	if len(handlers) == 0 {
-		return task
-	}
-	around := p.sequence(task.Name+" and its handlers", project.ControlFlow{Tasks: []project.Task{task}})
-	for _, handler := range handlers {
-		event := handler.attr("EventName")
-		switch {
-		case handlesFailure(handler) && around.OnError == nil:
-			around.OnError = new(p.controlFlow(handler))
-		case event != "OnPreExecute" && event != "OnPostExecute" || isTrue(handler.attr("Disabled")):
-			around.Tasks = append(around.Tasks, p.otherHandler(handler)...)
-		default:
-			tasks := p.sequence(event, p.controlFlow(handler))
-			arrow := project.Constraint{From: task.Name, On: project.OnCompletion, To: tasks.Name}
-			if event == "OnPreExecute" {
-				arrow.From, arrow.To = arrow.To, arrow.From
-			}
-			around.Tasks, around.Precedence = append(around.Tasks, tasks), append(around.Precedence, arrow)
-		}
-	}
-	return around
 }
 
 // unless puts a task whose Disable property has an expression behind a condition, in a Sequence that succeeds either way.

@@ -124,6 +124,7 @@ func componentKind(class string) (title string, convert func(*step)) {
 		"scriptcomponenthost": {"Script Component", func(s *step) { s.refuse(noScripts) }},
 		"inserter":            {"Import Column", (*step).importColumn}, "extractor": {"Export Column", (*step).exportColumn}, "bdd": {"Balanced Data Distributor", (*step).distributor},
 		"xmlsourceadapter": {"XML Source", (*step).xmlSource}, "recordsetdestination": {"Recordset Destination", (*step).recordset},
+		"pivot": {"Pivot", (*step).pivot}, "unpivot": {"Unpivot", (*step).unpivot},
 		"datareaderdestinationadapter": {"DataReader Destination", (*step).dataReader},
 	}
 	if kind, known := kinds[strings.ToLower(strings.ReplaceAll(class, " ", ""))]; known {

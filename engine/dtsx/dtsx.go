@@ -124,16 +124,19 @@ func checkFormat(root *element) error {
 	case format != 6 && format != 8:
 		return fmt.Errorf("it has format %d, and Sluice reads formats 6 and 8; save it for SQL Server 2012 or later", format)
 	}
-	parts := 0
+	if countParts(root) > mostParts {
+		return fmt.Errorf("it has more than %d tasks, components, variables and connections; split it", mostParts)
+	}
+	return nil
+}
+
+func countParts(root *element) (parts int) {
 	for e := range root.walk() {
 		if e.name == "Executable" || e.name == "component" || e.name == "Variable" || e.name == "ConnectionManager" {
 			parts++
 		}
 	}
-	if parts > mostParts {
-		return fmt.Errorf("it has more than %d tasks, components, variables and connections; split it", mostParts)
-	}
-	return nil
+	return parts
 }
 
 // mostParts keeps planning, some of which compares each part with every other, to seconds.

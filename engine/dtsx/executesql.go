@@ -39,6 +39,11 @@ func (p *part) executeSQL(t *project.Task) {
 		t.Kind, p.expressions = control.Sequence.Name, nil
 		return
 	}
+	if data.attr("Connection")+data.attr("SqlStatementSource") == "" && len(p.expressions) == 0 {
+		p.ask("it had neither a connection nor a statement yet, so it became an empty Sequence")
+		t.Kind = control.Sequence.Name
+		return
+	}
 	s := p.statement()
 	if s.SQLExpression == "" && s.SQLFile == "" && sqlComment().ReplaceAllString(string(s.SQL), "") == "" {
 		p.note("it has no statement, so it became an empty Sequence")
@@ -80,6 +85,9 @@ func (p *part) statement() *control.ExecuteSQLSettings {
 		}
 	}
 	p.checkDialect(c, flow.Selection{Query: s.SQL})
+	if seconds := number(data.attr("TimeOut")); seconds > 0 {
+		p.ask("it gave up after %d seconds, and now waits; sluice run --time-limit limits a whole run", seconds)
+	}
 	bindings := data.all("ParameterBinding")
 	isProcedure := isTrue(cmp.Or(data.attr("IsStoredProc"), data.attr("IsStoredProcedure")))
 	switch byName := strings.HasPrefix(c.manager.attr("CreationName"), "ADO.NET") && !strings.Contains(source, "?"); {

@@ -158,18 +158,19 @@ func (p *part) reference(name string) string {
 
 // systemValue returns the expression for a System variable, or "" if there is none. Those that are fixed become literals.
 func (p *part) systemValue(name string) string {
-	if slices.ContainsFunc(control.SystemVariables, func(v control.SystemVariable) bool { return v.Name == "System::"+name }) {
+	if source := p.sourceValue(name); source != "" {
+		return source
+	} else if slices.ContainsFunc(control.SystemVariables, func(v control.SystemVariable) bool { return v.Name == "System::"+name }) {
 		return expr.VariableName("System::" + name)
 	}
-	task := p.element
-	for task != nil && task.name != "Executable" {
-		task = task.parent
-	}
+	task := p.element.around("Executable")
 	switch name {
 	case "PackageID":
 		return quote(p.root.attr("DTSID"))
 	case "TaskID":
 		return quote(task.attr("DTSID"))
+	case "ParentContainerGUID":
+		return quote(cmp.Or(task, p.root).holder().attr("DTSID"))
 	case "VersionGUID", "CreatorName", "CreatorComputerName", "VersionComments":
 		return quote(p.root.attr(name))
 	case "VersionBuild", "VersionMinor", "LocaleID":
@@ -185,9 +186,6 @@ func (p *part) systemValue(name string) string {
 	case "ServerExecutionID":
 		// So it is in SSIS too, outside its catalog.
 		return "0"
-	case "SourceID":
-		p.lose("System::SourceID is always empty; System::SourceName has the name of the task that failed")
-		return `""`
 	case "EventHandlerStartTime":
 		return expr.VariableName("System::ContainerStartTime")
 	case "ErrorCode":

@@ -43,6 +43,11 @@ func (p *part) checkOptions() {
 			p.lose("it stayed outside the transaction around it, and now joins that; move it out, or to an on-error flow")
 		}
 	}
+	for around := e.holder(); around != nil; around = around.holder() {
+		if tolerates(around) && (isTrue(e.attr("FailPackageOnFailure")) || isTrue(e.attr("FailParentOnFailure")) && around == e.parent.parent) {
+			p.lose("its failure used to fail %s, which now puts up with it like any other", around.attr("ObjectName"))
+		}
+	}
 	if text := e.attr("Description"); text != e.attr("ObjectName") && !stockDescription().MatchString(text) {
 		p.note("its description was: %s", text)
 	}
@@ -50,8 +55,8 @@ func (p *part) checkOptions() {
 
 // stopsErrors reports whether a task's OnError handler has set Propagate to false.
 func stopsErrors(e *element) bool {
-	return slices.ContainsFunc(e.all("EventHandlers", "EventHandler", "Variables", "Variable"), func(v *element) bool {
-		return v.parent.parent.attr("EventName") == "OnError" && v.attr("ObjectName") == "Propagate" && !isTrue(v.first("VariableValue").text())
+	return slices.ContainsFunc(e.all("EventHandlers", "EventHandler"), func(handler *element) bool {
+		return handler.attr("EventName") == "OnError" && !propagates(handler)
 	})
 }
 

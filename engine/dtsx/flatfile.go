@@ -60,8 +60,8 @@ func (p *part) flatFile(name string) *flatfile.Settings {
 
 // delimitedFields returns the line end that is left of the last delimiter.
 func (p *part) delimitedFields(s *flatfile.Settings, columns []*element, end string) string {
-	// SSIS goes by position, fills short rows, and leaves surplus fields in the last column.
-	s.Names, s.PadShortRows, s.KeepLongRows = fieldNames(columns), yes, yes
+	// SSIS goes by position, keeps spaces, fills short rows, and leaves surplus fields in the last column.
+	s.Names, s.PadShortRows, s.KeepLongRows, s.Spaces = fieldNames(columns), yes, yes, flatfile.KeepSpaces
 	s.Separator = unescape(columns[0].attr("ColumnDelimiter"))
 	if len(columns) == 1 {
 		s.Separator = "\x1f"
@@ -79,7 +79,9 @@ func (p *part) delimitedFields(s *flatfile.Settings, columns []*element, end str
 	case "", "<none>":
 		s.Quote = "none"
 	case `"`, "'":
-		s.Quote = qualifier
+		if s.Quote = qualifier; slices.ContainsFunc(columns, func(e *element) bool { return !isTrue(e.attr("TextQualified")) }) {
+			p.ask("only some of its columns took the text qualifier, and now all do")
+		}
 	default:
 		if s.Quote = "none"; len(qualifier) < 4 || qualifier[0] != '<' {
 			// Otherwise it is the word for none in another language.

@@ -21,7 +21,11 @@ func (s *step) asDatabase(f field) (rules flow.Leeway) {
 	return flow.Leeway{IgnoreCase: yes, Trim: yes}
 }
 
-var generatedQuery = lazyPattern(`(?is)^\s*select \* from \((.*)\) (?:as )?\[?refTable\]?\s+where\s+(?:\[?refTable\]?\.\[[^\]]*\] = \?(?:\s+and\s+)?)+\s*$`)
+var (
+	keyTest        = "[\\[`]?refTable[\\]`]?\\.[\\[`]([^\\]`]*)[\\]`] = \\?"
+	keyTests       = lazyPattern(keyTest)
+	generatedQuery = lazyPattern("(?is)^\\s*select \\* from \\((.*)\\) (?:as )?[\\[`]?refTable[\\]`]?\\s+where\\s+((?:" + keyTest + `(?:\s+and\s+)?)+)\s*$`)
+)
 
 func (s *step) lookup() {
 	in, e := s.input(), s.element
@@ -85,8 +89,17 @@ func (s *step) lookupReference(settings *lookup.Settings) (stored func(string) s
 func (s *step) fetchKeys(settings *lookup.Settings) {
 	words := func(sql string) string { return strings.Join(strings.Fields(strings.TrimRight(sql, "; \r\n")), " ") }
 	custom := s.element.property("SqlCommandParam")
-	if match := generatedQuery().FindStringSubmatch(custom); custom != "" && (match == nil || words(match[1]) != words(s.element.property("SqlCommand"))) {
+	match := generatedQuery().FindStringSubmatch(custom)
+	tested := keyTests().FindAllStringSubmatch(nth(match, 2), -1)
+	switch {
+	case custom == "":
+	case match == nil || len(tested) != len(settings.Keys) || countMarkers(match[1]) > 0 || slices.ContainsFunc(tested, func(test []string) bool {
+		return !slices.ContainsFunc(settings.Keys, func(key lookup.Key) bool { return strings.EqualFold(key.Reference, plain(test[1])) })
+	}):
 		s.refuse("its query for each row has been edited; a Lookup with a range may do the same")
+	case words(match[1]) != words(s.element.property("SqlCommand")):
+		s.note("its reference is the one in its edited query for each row, which is what SSIS ran")
+		settings.Selection = flow.Selection{Query: s.sql(match[1])}
 	}
 	// The database's first match was any, so one may be chosen that lets Sluice fetch keys too.
 	if len(settings.Keys) > 0 {

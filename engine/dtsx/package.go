@@ -31,8 +31,19 @@ type pkg struct {
 	pathFormulas  map[*value]bool
 	variableNames names
 
+	// inherited are its variables that a parent gives values, and borrowed names those of them that only the parent declared.
+	inherited []inheritance
+	borrowed  map[string]bool
+	hasParent bool
+
 	taskNames names
-	managers  map[*element]*connection
+	// named has the name that each task got.
+	named map[*element]string
+	// raiser is the task whose handlers before and after it are being converted, and copies counts the parts that this has repeated.
+	raiser *element
+	copies int
+
+	managers map[*element]*connection
 	// used names the connections that the package has.
 	used          map[string]bool
 	externalNames map[string]string
@@ -48,6 +59,7 @@ func newPackage(m *importer, root *element, report *PackageReport, f *folder) *p
 	k := &pkg{
 		importer: m, root: root, folder: f, report: report, result: project.Package{Name: report.Package},
 		scopes: map[*element][]*value{}, targets: map[string]bool{}, filePaths: map[string]bool{}, pathFormulas: map[*value]bool{},
+		borrowed: map[string]bool{}, named: map[*element]string{},
 		configured: map[*element]bool{}, variableNames: names{}, taskNames: names{}, managers: map[*element]*connection{}, used: map[string]bool{}, shapes: map[string]map[string]column.Schema{},
 	}
 	k.whole = k.newPart(root, spec.Problem{})
@@ -66,28 +78,23 @@ func (k *pkg) convert() {
 			k.convertManager(manager)
 		}
 	}
-	k.finishValues()
-	k.checkPackageOptions()
 	k.keepSession()
-}
-
-func (k *pkg) checkPackageOptions() {
+	k.addFirstAndLast()
+	k.finishValues()
 	if isTrue(k.root.attr("SaveCheckpoints")) {
 		k.whole.lose("checkpoints were dropped, so a run after a failure starts at the beginning, unless it is given --resume")
 	}
-	selected := map[string]bool{}
-	for e := range k.root.walk() {
-		if e.name == "SelectedLogProvider" && e.parent.parent.attr("LoggingMode") != "2" {
-			selected[e.attr("InstanceID")] = true
-		}
+}
+
+// addFirstAndLast adds the package's own handlers before and after its tasks, and then its logs. No rollback is to undo those.
+func (k *pkg) addFirstAndLast() {
+	first, last := k.whole.raised(before), append(k.whole.raised(after), k.logTasks()...)
+	if c := &k.result.Container; c.Transaction && len(first)+len(last) > 0 {
+		inner := k.sequence("Transaction", c.ControlFlow)
+		inner.Transaction, c.Transaction, c.ControlFlow = true, false, project.ControlFlow{}
+		c.Tasks = []project.Task{inner}
 	}
-	for _, provider := range k.root.all("LogProviders", "LogProvider") {
-		if name := provider.attr("ObjectName"); selected[provider.attr("DTSID")] {
-			k.whole.lose("the log provider %q was dropped, so nothing more is logged there; sluice runs shows the log of each run", name)
-		} else {
-			k.whole.note("the log provider %q was left out, as nothing logged to it", name)
-		}
-	}
+	surround(&k.result.ControlFlow, first, last)
 }
 
 // calledFile returns the file of the package that an Execute Package task's data names, or "".

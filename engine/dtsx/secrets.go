@@ -2,13 +2,15 @@ package dtsx
 
 import (
 	"strings"
+
+	"sluice/engine/spec"
 )
 
 // removed stands where a password was. It is no valid SQL, so a statement that needs the password fails.
 const removed = "<password removed>"
 
 var (
-	secretName = lazyPattern(`(?i)passw|passphrase|pwd|secret|(api|access|account)_?key|(access|auth|sas)_?token`)
+	notSecret = lazyPattern(`(?i)(path|file|folder|query|sql|table|column|url|uri|endpoint|delimiters?|defaultcredentials)$`)
 	// hintsAtSecret spares most texts the slower patterns.
 	hintsAtSecret    = []string{"passw", "pwd", "key=", "://", "secret"}
 	connectionString = lazyPattern(`(?i)(^|[;"'])\s*(data source|server|host|provider|dsn|driver|user id|uid|initial catalog|database|accountname)\s*=[^;]*;`)
@@ -20,10 +22,20 @@ var (
 	secretJoined = lazyPattern(`(?i)(?:password|pwd)\s*=\s*"\s*\+\s*(@\[[^\]]+\]|@\w+)`)
 )
 
+func namesSecret(name string) bool { return spec.NamesSecret(name) && !notSecret().MatchString(name) }
+
 // removeSecrets empties whatever is marked or named as a secret, before anything else sees the document.
 func removeSecrets(root *element) {
+	// A document repeats a few names very often.
+	known := map[string]bool{}
+	isSecret := func(name string) bool {
+		if _, seen := known[name]; !seen {
+			known[name] = namesSecret(name)
+		}
+		return known[name]
+	}
 	for e := range root.walk() {
-		named := e.name != "PropertyExpression" && secretName().MatchString(e.attr("name")+e.attr("Name")+e.name)
+		named := e.name != "PropertyExpression" && (isSecret(e.attr("name")+e.attr("Name")) || isSecret(e.name))
 		if isTrue(e.attr("Sensitive")) || e.name == "EncryptedData" {
 			e.children, e.content = nil, ""
 		} else if named || e.name == "BinaryItem" {
@@ -32,7 +44,7 @@ func removeSecrets(root *element) {
 		e.content = withoutPasswords(e.content)
 		for i := range e.attributes {
 			attribute := &e.attributes[i]
-			if name := attribute.Name.Local; strings.ContainsAny(name, "wWK") && secretName().MatchString(name) {
+			if name := attribute.Name.Local; isSecret(name) {
 				attribute.Value = ""
 			} else if !strings.HasSuffix(name, "Id") {
 				attribute.Value = withoutPasswords(attribute.Value)
@@ -60,7 +72,7 @@ func secretValues(root *element, names map[string]bool) {
 	for e := range root.walk() {
 		var text string
 		switch {
-		case e.name == "PropertyExpression" && secretName().MatchString(e.attr("Name")):
+		case e.name == "PropertyExpression" && namesSecret(e.attr("Name")):
 			text, e.content = e.content, ""
 		case e.name == "PropertyExpression" || e.name == "Variable":
 			for _, match := range secretJoined().FindAllStringSubmatch(e.content+e.attr("Expression"), -1) {

@@ -136,7 +136,7 @@ func (p *part) address(product *server.Product, t *template, name string) *serve
 	if a.Host, a.User = "zhost", "zuser"; a.Database != "" {
 		a.Database = "zbase"
 	}
-	return &server.Settings{URL: parts.Replace(product.Format(a)), PasswordEnv: "${" + login.PasswordEnv + "}"}
+	return &server.Settings{URL: t.fillHoles(parts.Replace(product.Format(a))), PasswordEnv: "${" + login.PasswordEnv + "}"}
 }
 
 // serverFor returns the parameter for a server. That of a connection which names none is its own.

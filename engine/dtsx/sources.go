@@ -81,40 +81,13 @@ func (s *step) selection() (selection flow.Selection) {
 	return selection
 }
 
-var (
-	wholeSheet = lazyPattern("(?is)^select\\s+(?:\\*|(?:(?:\\w+|\\[[^\\]]+\\]|`[^`]+`)\\s*,?\\s*?)+?)\\s+from\\s+(\\[[^\\]]+\\]|`[^`]+`|[\\w$]+)\\s*;?$")
-	renames    = lazyPattern(`(?i)\b(as|distinct|top)\s`)
-	unnamed    = lazyPattern(`^F(\d+)$`)
-)
-
-// sheet returns the selection from a workbook that one of the OLE DB provider's stands for.
-func (s *step) sheet(selection flow.Selection) flow.Selection {
-	name := selection.Table
-	if match := wholeSheet().FindStringSubmatch(string(selection.Query)); match != nil && !renames().MatchString(match[0]) {
-		name = plain(match[1])
-	} else if name == "" {
-		s.refuse("it runs a query on a workbook, and Sluice reads only a sheet or range")
-	}
-	if strings.HasPrefix(name, "${") {
-		return flow.Selection{Table: embed(`REPLACE(` + unembed(name) + `, "$", "")`)}
-	}
-	sheet, cells, _ := strings.Cut(strings.Trim(name, "[]`'"), "$")
-	return flow.Selection{Table: strings.TrimSuffix(strings.Trim(sheet, "'")+"!"+strings.Trim(cells, "'"), "!")}
-}
-
-// heading returns what Sluice calls a column of a workbook that the OLE DB provider has named.
-func (s *step) heading(name string) string {
-	if strings.Contains(name, "#") {
-		s.ask("the provider writes # for a dot in a heading; if %q has one, change its name", name)
-	}
-	return plain(unnamed().ReplaceAllString(name, "Column$1"))
-}
-
 func (s *step) tableSource() {
 	c, selection := s.connection(s.likelyKind()), s.selection()
 	stored := plain
+	var filled []string
 	s.checkDialect(c, selection)
 	if c.kind == excel.ConnectionKind {
+		filled = cutFilter(&selection)
 		selection, stored = s.sheet(selection), s.heading
 	} else {
 		s.expect(externals(s.output()))
@@ -130,7 +103,9 @@ func (s *step) tableSource() {
 		f.id, f.typ = s.errorColumn(func(e *element) bool { return e.attr("name") == f.original }), column.Type{}
 		rejected = append(rejected, f)
 	}
-	s.finishSource(r, rejected, transform.Spelling{DecimalMark: "."})
+	if s.finishSource(r, rejected, transform.Spelling{DecimalMark: "."}); filled != nil {
+		s.keepFilled(filled)
+	}
 }
 
 func (s *step) fileSource() {

@@ -47,6 +47,9 @@ func (p *part) executePackage(t *project.Task) {
 		given := embed(p.reference(assignment.first("BindedVariableOrParameterName").text()))
 		s.Values = append(s.Values, control.PassedValue{Variable: target.Name, Value: project.Literal{Text: given}})
 	}
+	if child != nil {
+		s.Values = append(s.Values, p.bequests(child)...)
+	}
 	define(t, control.ExecutePackage, s)
 }
 
@@ -57,13 +60,17 @@ func (p *part) expressionTask(t *project.Task) {
 		tokens = slices.Delete(tokens, 1, 2)
 	}
 	if !nth(tokens, 0).isVariable() || nth(tokens, 1).text != "=" || nth(tokens, 2).text == "=" {
-		p.refuse("its expression sets no variable")
+		// Authors use such a task to hang conditional arrows on.
+		p.note("its expression set no variable, so its value goes into one that nothing reads")
+		assign(t, p.spareVariable(), p.translate(join(tokens), reading{}))
 		return
 	}
 	name := tokens[0].variable()
-	assignment := control.Assignment{Variable: spec.VariableName(p.target(name))}
-	assignment.Expression = spec.Expression(p.translate(join(tokens[2:]), reading{path: p.isPath(p.find(name), 0)}))
-	define(t, control.Expression, &control.ExpressionSettings{Assignments: []control.Assignment{assignment}})
+	assign(t, p.target(name), p.translate(join(tokens[2:]), reading{path: p.isPath(p.find(name), 0)}))
+}
+
+func assign(t *project.Task, variable, expression string) {
+	define(t, control.Expression, &control.ExpressionSettings{Assignments: []control.Assignment{{Variable: spec.VariableName(variable), Expression: spec.Expression(expression)}}})
 }
 
 var fileOperations = map[string]string{

@@ -16,8 +16,11 @@ type template struct {
 var holePattern = lazyPattern(`zhole(\d+)z`)
 
 // fill returns part of the text as a setting.
-func (t *template) fill(text string) string {
-	return holePattern().ReplaceAllStringFunc(plain(text), func(hole string) string {
+func (t *template) fill(text string) string { return t.fillHoles(plain(text)) }
+
+// fillHoles is fill for what is a setting already.
+func (t *template) fillHoles(setting string) string {
+	return holePattern().ReplaceAllStringFunc(setting, func(hole string) string {
 		return embed(nth(t.holes, number(strings.Trim(hole, "zhole"))))
 	})
 }

@@ -40,18 +40,23 @@ func typeOf(e *element) column.Type {
 
 func typeName(t column.Type) spec.TypeName { return spec.TypeName(t.String()) }
 
-// cast returns an expression as one of a type. Text of any length comes of it.
-func cast(expression string, t column.Type) string {
-	name := map[column.Kind]string{
+// castName spells a type as an expression does, text of any length.
+func castName(t column.Type) string {
+	return map[column.Kind]string{
 		column.Text: "DT_NTEXT", column.Int: "DT_I8", column.Float: "DT_R8", column.Bool: "DT_BOOL", column.UUID: "DT_GUID", column.Bytes: "DT_IMAGE",
 		column.Date: "DT_DBDATE", column.Time: "DT_DBTIME2, 7", column.DateTime: "DT_DBTIMESTAMP", column.DateTimeTZ: "DT_DBTIMESTAMPOFFSET, 7",
 		column.Decimal: fmt.Sprintf("DT_NUMERIC, %d, %d", t.Precision, t.Scale),
 	}[t.Kind]
+}
+
+func cast(expression string, t column.Type) string {
 	if len(tokenize(expression)) > 1 {
 		expression = "(" + expression + ")"
 	}
-	return "(" + name + ")" + expression
+	return "(" + castName(t) + ")" + expression
 }
+
+func null(t column.Type) string { return "NULL(" + castName(t) + ")" }
 
 // Windows' numbers for the languages that mostly write a decimal comma, and for the locales that differ from their language.
 var (

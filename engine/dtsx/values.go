@@ -68,6 +68,7 @@ func (k *pkg) bindParameters(call *element) {
 	if child == nil {
 		return
 	}
+	child.inherit(call)
 	for _, assignment := range call.all("ParameterAssignment") {
 		child.targets["$Package::"+assignment.first("ParameterName").text()] = true
 	}
@@ -76,6 +77,7 @@ func (k *pkg) bindParameters(call *element) {
 func (k *pkg) declareValues() {
 	k.findTargets()
 	k.configure()
+	k.checkInherited()
 	for e := range k.root.walk() {
 		v := &value{source: e, id: e.attr("DTSID"), Parameter: project.Parameter{Description: e.attr("Description")}}
 		code := e.attr("DataType")
@@ -84,7 +86,7 @@ func (k *pkg) declareValues() {
 			v.qualified, v.saved = "$Package::"+e.attr("ObjectName"), e.property("ParameterValue")
 			v.isParameter = !k.targets[v.qualified]
 		case e.name == "Variable" && e.parent.name == "Variables" && e.attr("Namespace") != "System":
-			v.qualified, v.saved, code = e.attr("Namespace")+"::"+e.attr("ObjectName"), e.first("VariableValue").text(), e.first("VariableValue").attr("DataType")
+			v.qualified, v.saved, code = qualify(e), e.first("VariableValue").text(), e.first("VariableValue").attr("DataType")
 			if isTrue(e.attr("EvaluateAsExpression")) {
 				v.formula = strings.TrimSpace(e.attr("Expression"))
 			}
@@ -125,7 +127,7 @@ func (k *pkg) findTargets() {
 // declare names a value and reads its default.
 func (k *pkg) declare(v *value, sensitive bool) {
 	wanted := cmp.Or(strings.Trim(notName().ReplaceAllString(bareName(v.qualified), "_"), " "), "value")
-	secret := sensitive || v.Type == "" && !v.object && (secretName().MatchString(wanted) && !notSecret().MatchString(wanted) || k.secrets[wanted])
+	secret := sensitive || v.Type == "" && !v.object && (namesSecret(wanted) || k.secrets[wanted])
 	if secret && !v.assigned && !strings.Contains(v.formula, "@") {
 		v.isParameter, v.formula = true, ""
 	}
@@ -148,10 +150,7 @@ func (k *pkg) declare(v *value, sensitive bool) {
 	k.Project.Parameters = append(k.Project.Parameters, v.Parameter)
 }
 
-var (
-	notName   = lazyPattern(`[^\pL\pN _]`)
-	notSecret = lazyPattern(`(?i)(path|file|folder|query|sql|table|column)$`)
-)
+var notName = lazyPattern(`[^\pL\pN _]`)
 
 func (k *pkg) literal(v *value) *project.Literal {
 	text := v.saved
@@ -161,6 +160,10 @@ func (k *pkg) literal(v *value) *project.Literal {
 	case "bool":
 		text = string(spec.BoolOf(isTrue(text)))
 	case "datetime":
+		if _, err := time.Parse("3:04:05 PM", text); err == nil {
+			// A time alone is on the day from which COM counts.
+			text = "12/30/1899 " + text
+		}
 		for _, layout := range []string{"1/2/2006 3:04:05 PM", "1/2/2006 15:04:05", "1/2/2006", "2006-01-02T15:04:05.9999999Z07:00"} {
 			if moment, err := time.Parse(layout, text); err == nil {
 				text = moment.Format("2006-01-02 15:04:05.999")
@@ -237,7 +240,7 @@ func (k *pkg) finishValues() {
 		if v.formula == "" || v.object {
 			continue
 		}
-		if v.formula == "@["+v.qualified+"]" {
+		if strings.Trim(v.formula, "@[]") == v.qualified {
 			continue
 		}
 		p := k.newPart(v.source, spec.Problem{})

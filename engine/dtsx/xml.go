@@ -100,6 +100,22 @@ func (e *element) all(path ...string) (found []*element) {
 
 func (e *element) first(path ...string) *element { return nth(e.all(path...), 0) }
 
+// around returns the nearest element of a name among this one and those that hold it, or nil.
+func (e *element) around(name string) *element {
+	for e != nil && e.name != name {
+		e = e.parent
+	}
+	return e
+}
+
+// holder returns the container or package that a task is in, or nil.
+func (e *element) holder() *element {
+	if e == nil {
+		return nil
+	}
+	return e.parent.around("Executable")
+}
+
 // nth returns an item of a list, or the zero value if there is none.
 func nth[T any](list []T, i int) (item T) {
 	if i < 0 || i >= len(list) {

@@ -1,0 +1,128 @@
+package control
+
+import (
+	"bytes"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sluice/engine/column"
+	"sluice/engine/connect/sqldb"
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/project"
+	"sluice/project/atomicfile"
+)
+
+// WriteLogSettings configures a Write Log task.
+type WriteLogSettings struct {
+	File       spec.FilePath       `json:"file,omitempty" label:"CSV file" help:"The rows are added at its end."`
+	Connection spec.ConnectionName `json:"connection,omitempty" label:"Database" needs:"database" help:"In place of a file."`
+	Table      string              `json:"table,omitempty" label:"Table" default:"sysssislog" help:"It is made if it is not there."`
+	Events     []string            `json:"events,omitempty" label:"Only these events" help:"Any of OnPreExecute, OnPostExecute, OnTaskFailed, OnError, OnWarning and OnInformation. PackageStart and PackageEnd are always written."`
+}
+
+// WriteLog is the task that keeps the run's log where others can query it.
+var WriteLog = define(spec.Kind{
+	Name: "write-log", Title: "Write Log", Icon: "write-log",
+	Help:    "Adds the package's log so far to a file or table, in the columns of an SSIS log.",
+	Aliases: []string{"log provider", "logging", "sysssislog", "audit"},
+}, planWriteLog)
+
+func planWriteLog(p *planner, s *WriteLogSettings) {
+	for _, event := range s.Events {
+		if !slices.Contains(LogEvents, event) {
+			p.errorf("events", "there is no event %q%s", event, project.Suggest(event, LogEvents))
+		}
+	}
+	var write func(context.Context, *work, *column.Batch) error
+	switch {
+	case p.faulty("file") || p.faulty("connection") || p.faulty("table"):
+	case (s.File == "") == (s.Connection == ""):
+		p.errorf("file", "choose either a file or a database for the log")
+	case s.File != "":
+		p.Summary, p.Irreversible = filepath.Base(string(s.File)), "it adds to a log file"
+		p.change(spec.Physical(string(s.File)))
+		write = func(_ context.Context, _ *work, rows *column.Batch) error { return appendLog(string(s.File), rows) }
+	default:
+		write = planLogTable(p, s)
+	}
+	p.run = func(ctx context.Context, w *work) error {
+		rows, written := w.logRows(s.Events, p.Values)
+		if err := write(ctx, w, rows); err != nil {
+			return err
+		}
+		written()
+		w.count("rows written", int64(rows.Len()))
+		return nil
+	}
+}
+
+func planLogTable(p *planner, s *WriteLogSettings) func(context.Context, *work, *column.Batch) error {
+	connection, err := p.Connect(string(s.Connection), spec.Database)
+	if err != nil {
+		p.errorf("connection", "%v", err)
+		return nil
+	}
+	database := connection.(*sqldb.Database)
+	p.Summary = string(s.Connection) + " · " + s.Table
+	p.change(database.Place())
+	return func(ctx context.Context, w *work, rows *column.Batch) error {
+		run := func(sql string, arguments []*column.Vector) error {
+			script, err := database.Script(sql, arguments)
+			if err == nil {
+				_, err = script.Run(ctx, w.scope, 0)
+			}
+			return err
+		}
+		table, err := database.Dataset(flow.Request{Selection: flow.Selection{Table: s.Table}, Writing: true})
+		if err != nil {
+			return err
+		}
+		if _, absent := p.Catalog.Shape(table); absent != nil {
+			if err := run(database.CreateTable(s.Table, logColumns), nil); err != nil {
+				return fmt.Errorf("%w, and it cannot be made: %w", absent, err)
+			}
+		}
+		insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", database.QuoteTable(s.Table), sqldb.QuoteAll(database.Quote, logColumns), strings.Repeat(", ?", len(logColumns)-1))
+		one := column.NewBatch(logColumns)
+		for row := range rows.Len() {
+			for i, value := range one.Vectors {
+				value.Gather(rows.Vectors[i], []int32{int32(row)})
+			}
+			if err := run(insert, one.Vectors); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+// appendLog adds the rows in one write, and not to a copy of the file, so that runs which share it lose none.
+func appendLog(path string, rows *column.Batch) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, atomicfile.Cause(err))
+	}
+	var records [][]string
+	if info, err := file.Stat(); err == nil && info.Size() == 0 {
+		records = append(records, logColumns.Names())
+	}
+	for row := range rows.Len() {
+		var record []string
+		for _, value := range rows.Vectors {
+			record = append(record, string(value.AppendText(nil, row)))
+		}
+		records = append(records, record)
+	}
+	var text bytes.Buffer
+	if err = csv.NewWriter(&text).WriteAll(records); err == nil {
+		_, err = text.WriteTo(file)
+	}
+	return errors.Join(err, file.Close())
+}

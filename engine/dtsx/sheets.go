@@ -1,0 +1,74 @@
+package dtsx
+
+import (
+	"slices"
+	"strings"
+
+	"sluice/engine/flow"
+	"sluice/engine/spec"
+	"sluice/engine/transform"
+)
+
+const sheetColumn = "(?:[\\pL\\pN_]+|\\[[^\\]]+\\]|`[^`]+`)"
+
+var (
+	wholeSheet = lazyPattern("(?is)^select\\s+(?:\\*|(?:" + sheetColumn + "\\s*,?\\s*?)+?)\\s+from\\s+(\\[[^\\]]+\\]|`[^`]+`|[\\w$]+)\\s*;?$")
+	renames    = lazyPattern(`(?i)\b(as|distinct|top)\s`)
+	unnamed    = lazyPattern(`^F(\d+)$`)
+)
+
+// sheet returns the selection from a workbook that one of the OLE DB provider's stands for.
+func (s *step) sheet(selection flow.Selection) flow.Selection {
+	name := selection.Table
+	if match := wholeSheet().FindStringSubmatch(string(selection.Query)); match != nil && !renames().MatchString(match[0]) {
+		name = plain(match[1])
+	} else if name == "" {
+		s.refuse("it runs a query on a workbook, and Sluice reads only a sheet or range")
+	}
+	if strings.HasPrefix(name, "${") {
+		return flow.Selection{Table: embed(`REPLACE(` + unembed(name) + `, "$", "")`)}
+	}
+	sheet, cells, _ := strings.Cut(strings.Trim(name, "[]`'"), "$")
+	return flow.Selection{Table: strings.TrimSuffix(strings.Trim(sheet, "'")+"!"+strings.Trim(cells, "'"), "!")}
+}
+
+// heading returns what Sluice calls a column of a workbook that the OLE DB provider has named.
+func (s *step) heading(name string) string {
+	if strings.Contains(name, "#") {
+		s.ask("the provider writes # for a dot in a heading; if %q has one, change its name", name)
+	}
+	return plain(unnamed().ReplaceAllString(name, "Column$1"))
+}
+
+var (
+	filledOnly = lazyPattern(`(?is)^(.*?)\s+where\s+((?:[(\s]*` + sheetColumn + `\s+is\s+not\s+null[)\s]*(?:and\b)?)+);?$`)
+	filledTest = lazyPattern(`(?i)(` + sheetColumn + `)\s+is\s+not\s+null`)
+)
+
+// cutFilter takes from a query the usual condition that skips a sheet's empty rows, and returns the columns that must have values.
+func cutFilter(selection *flow.Selection) (filled []string) {
+	if match := filledOnly().FindStringSubmatch(string(selection.Query)); match != nil {
+		selection.Query = spec.SQL(match[1])
+		for _, test := range filledTest().FindAllStringSubmatch(match[2], -1) {
+			filled = append(filled, strings.Trim(test[1], "[]` "))
+		}
+	}
+	return filled
+}
+
+// keepFilled adds a helper after the source that passes on the rows with values in some columns.
+func (s *step) keepFilled(filled []string) {
+	rows, columns := s.outputs[s.output()], columnsOf(s.output())
+	var tests []string
+	for _, name := range filled {
+		e := nth(columns, slices.IndexFunc(columns, func(e *element) bool { return strings.EqualFold(strings.TrimSpace(external(e).attr("name")), name) }))
+		if e == nil {
+			s.refuse("its query tests %s, which it does not read", name)
+			return
+		}
+		tests = append(tests, "!ISNULL("+s.field(&rows, e.attr("lineageId")).reference()+")")
+	}
+	kept := transform.SplitOutput{Name: "Filled", Condition: spec.Expression(strings.Join(tests, " && "))}
+	s.outputs[s.output()] = s.help("where", transform.ConditionalSplit, &transform.ConditionalSplitSettings{Outputs: []transform.SplitOutput{kept}}, rows).at(kept.Name)
+	s.components[len(s.components)-1].Discard = []string{"default"}
+}
