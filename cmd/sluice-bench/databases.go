@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 
 	"sluice/engine/connect/sqldb"
@@ -43,13 +42,6 @@ func (b *bench) onPostgres() database {
 		},
 		func(file, table string) string { return fmt.Sprintf("\\copy %s FROM '%s' CSV HEADER\n", table, file) }, "VACUUM ANALYZE " + salesTable + "; CHECKPOINT;",
 	}
-}
-
-func passwordSetting() string {
-	if os.Getenv(passwordEnv) == "" {
-		return ""
-	}
-	return fmt.Sprintf(`, "passwordEnv": %q`, passwordEnv)
 }
 
 func (d database) run(script string) string {

@@ -2,12 +2,9 @@ package main
 
 import (
 	"crypto/sha256"
-	"encoding/csv"
-	"errors"
 	"fmt"
 	"hash/maphash"
 	"io"
-	"os"
 	"strings"
 )
 
@@ -36,16 +33,9 @@ func (b *bench) tallying(names ...string) func() string {
 }
 
 func (b *bench) readRecords(name string, see func(record string)) (lines uint64) {
-	file, err := os.Open(b.path(name))
-	must(err)
-	reader := csv.NewReader(file)
-	for reader.ReuseRecord = true; ; lines++ {
-		record, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			must(file.Close())
-			return lines
-		}
-		must(err)
+	eachRecord(b.path(name), func(_ int, record []string) {
 		see(strings.Join(record, "\x00") + "\n")
-	}
+		lines++
+	})
+	return lines
 }

@@ -69,7 +69,7 @@ func run(ctx context.Context, arguments []string, out io.Writer) (err error) {
 	if b.self, err = os.Executable(); err != nil {
 		return err
 	}
-	all := slices.Concat(fileWorkloads(), transformWorkloads(), databaseWorkloads(), otherWorkloads(), featureWorkloads())
+	all := slices.Concat(lookupWorkloads(), transformWorkloads(), databaseWorkloads(), workbookWorkloads(), []workload{{"small", (*bench).small}}, featureWorkloads())
 	var names []string
 	for _, w := range all {
 		names = append(names, w.name)
@@ -151,35 +151,4 @@ func (b *bench) identify(program *string) {
 	}
 	b.printf("%s: %.40s\n", filepath.Base(path), strings.TrimSpace(string(version)))
 	*program, _ = filepath.Abs(path)
-}
-
-var errMissing = errors.New("it needs")
-
-// abandoned carries the error that ends a workload, so that its many steps need not each pass it on.
-type abandoned struct{ error }
-
-func must(err error) {
-	if err != nil {
-		panic(abandoned{err})
-	}
-}
-
-func need(value, what string) {
-	if value == "" {
-		must(fmt.Errorf("%w %s", errMissing, what))
-	}
-}
-
-func attempt(work func()) (err error) {
-	defer func() {
-		switch cause := recover().(type) {
-		case nil:
-		case abandoned:
-			err = cause.error
-		default:
-			panic(cause)
-		}
-	}()
-	work()
-	return nil
 }

@@ -30,6 +30,7 @@ func isBlank(r rune) bool {
 
 // Trimmed returns text without the spaces and invisible characters at its ends.
 func Trimmed(text []byte) []byte {
+	// Most text starts and ends in printable ASCII.
 	if last := len(text) - 1; last < 0 || text[0]-'!' < '~'-' ' && text[last]-'!' < '~'-' ' {
 		return text
 	}

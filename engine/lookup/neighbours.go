@@ -3,7 +3,6 @@ package lookup
 import (
 	"bytes"
 	"context"
-	"hash/maphash"
 	"slices"
 
 	"golang.org/x/text/cases"
@@ -111,34 +110,6 @@ func (n neighbours) seek(in *reference, like *likeness) (complete bool, err erro
 		return seen < mostCompared
 	})
 	return seen < mostCompared && !in.partial, err
-}
-
-// clash returns two of the reference's keys that more leeway would make equal, and whose rows would then be several matches.
-func (l *plan) clash(in *reference, leeway []key.Leeway) (pair [2][]byte, complete bool, err error) {
-	type met struct {
-		start, end int
-		answer     uint64
-	}
-	seed, like, first := maphash.MakeSeed(), newLikeness(l.rules), map[uint64]met{}
-	var keys []byte
-	err = in.table.Each(func(encoded, answer []byte) bool {
-		if answer[0] == tagRow && l.span == nil && l.settings.SeveralMatches != All {
-			answer = l.readRow(answer).content
-		} else {
-			answer = encoded
-		}
-		form, this := maphash.Bytes(seed, like.formOf(encoded, func(part int) key.Leeway { return leeway[part] }, -1)), maphash.Bytes(seed, answer)
-		if other, clashes := first[form]; !clashes {
-			first[form], keys = met{len(keys), len(keys) + len(encoded), this}, append(keys, encoded...)
-		} else if other.answer != this {
-			found := [2][]byte{keys[other.start:other.end], append([]byte{}, encoded...)}
-			if slices.SortFunc(found[:], bytes.Compare); pair[1] == nil || slices.CompareFunc(found[:], pair[:], bytes.Compare) < 0 {
-				pair = found
-			}
-		}
-		return len(first) < mostCrossChecked
-	})
-	return pair, len(first) < mostCrossChecked && !in.partial, err
 }
 
 // referenceNear returns the whole reference if it has been read. Otherwise it fetches its first rows, and if there

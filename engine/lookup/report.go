@@ -2,11 +2,9 @@ package lookup
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -14,7 +12,6 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/key"
-	"sluice/engine/spec"
 )
 
 // report groups the findings, which come the most frequent first, by cause.
@@ -165,81 +162,4 @@ func (d *diagnosis) naming(word string, includes func(part int) bool) string {
 		return ""
 	}
 	return word + english.WordSeries(names, "and")
-}
-
-func (d *diagnosis) fixFor(f finding) (*flow.Fix, error) {
-	fix := new(flow.Fix)
-	var labels []string
-	add := func(part int, setting string) {
-		fix.Rules = append(fix.Rules, flow.KeyRule{Key: part, Setting: setting})
-		if label := spec.FieldOf(new(Key), setting).Label(); !slices.Contains(labels, label) {
-			labels = append(labels, label)
-		}
-	}
-	for part := range d.rules {
-		if f.nulls != nil && f.nulls[part] {
-			add(part, "nullsMatch")
-		}
-		for _, each := range flow.Leeways {
-			if f.leeway != nil && f.leeway[part]&each.Leeway != 0 {
-				add(part, each.Setting)
-			}
-		}
-	}
-	if fix.Label = strings.Join(labels, " + "); labels == nil {
-		return nil, nil
-	}
-	if f.clashes {
-		fix.Warning = fmt.Sprintf("%s has several rows with that NULL key, which would be several matches.", d.dataset.Label())
-	}
-	if f.leeway == nil {
-		return fix, nil
-	}
-	pair, complete, err := d.clash(d.in, f.leeway)
-	if d.complete = d.complete && complete; pair[1] != nil {
-		var where string
-		if d.span != nil {
-			where = " where their ranges overlap"
-		}
-		fix.Warning = fmt.Sprintf("%s has both %s and %s, which would then be several matches%s.", d.dataset.Label(), d.describeKey(pair[0]), d.describeKey(pair[1]), where)
-	}
-	return fix, err
-}
-
-// earliest is the first row so far that has failed the data flow by missing. Batches fail side by side, and the earliest is reported.
-type earliest struct {
-	sync.Mutex
-	origin *column.Origin
-}
-
-// explainOne returns, for the message of a Lookup that fails on a miss, what there is to add about its cause.
-func (p *prober) explainOne(ctx context.Context, in *column.Batch, row int) (string, error) {
-	one := &sample{columns: p.soughtColumns}
-	one.add(in, []int32{int32(row)})
-	p.failed.Lock()
-	defer p.failed.Unlock()
-	if p.failed.origin != nil && *p.failed.origin < in.Origins[row] {
-		return "", nil
-	}
-	p.failed.origin = new(in.Origins[row])
-	misses, err := p.diagnose(ctx, one)
-	if err != nil {
-		return "", err
-	}
-	p.env.ShowMisses(misses)
-	c := misses.Causes[0]
-	if c.Cause == causeAbsent {
-		return "", nil
-	}
-	why := ": it " + c.Text
-	if near := c.Examples[0].Near; near != "" {
-		why += " (nearest: " + near + ")"
-	}
-	if c.Fix != nil {
-		why += ", which " + c.Fix.Settings() + " on the key would mend"
-		if c.Fix.Warning != "" {
-			why += ", though " + strings.TrimSuffix(c.Fix.Warning, ".")
-		}
-	}
-	return why, nil
 }

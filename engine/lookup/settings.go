@@ -95,10 +95,9 @@ const (
 // Mend turns on the rules of a fix.
 func (s *Settings) Mend(fix *flow.Fix) {
 	for _, rule := range fix.Rules {
-		for i := range s.Keys {
-			if k := &s.Keys[i]; i == rule.Key {
-				spec.FieldOf(k, rule.Setting).Set(string(spec.BoolOf(true)))
-			}
+		// A key may have been removed since the run that proposed the fix.
+		if rule.Key < len(s.Keys) {
+			spec.FieldOf(&s.Keys[rule.Key], rule.Setting).Set(string(spec.BoolOf(true)))
 		}
 	}
 }

@@ -1,5 +1,3 @@
-// Package transform holds the components that reshape or route rows without
-// touching a file or database, a file each.
 package transform
 
 import (

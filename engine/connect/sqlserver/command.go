@@ -25,7 +25,7 @@ type command struct {
 
 func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs []column.Type) (sqldb.Command, error) {
 	tokens := statement.Tokens()
-	if c.span != nil && count(tokens, "commit") > countBegins(tokens) {
+	if c.span != nil && hasUnmatchedCommit(tokens) {
 		return nil, errCommitsFreely
 	}
 	cmd := &command{conn: c, bound: newBound(statement, inputs)}

@@ -117,32 +117,6 @@ func (c *conn) describeResult(ctx context.Context, b *bound) (fields []field, tr
 	return fields, traits, err
 }
 
-// addTextLimits finds out which characters each field can hold.
-func (c *conn) addTextLimits(ctx context.Context, fields []field) error {
-	for i, f := range fields {
-		if fields[i].onBabelfish = c.babelfish; !f.inCodePage() {
-			continue
-		}
-		if f.collation == "" {
-			f.collation = c.collation
-		}
-		if _, known := c.codePages[f.collation]; !known {
-			found, err := c.all(ctx, "SELECT CAST(COLLATIONPROPERTY("+literal(f.collation)+", 'CodePage') AS int)")
-			if err != nil {
-				return err
-			}
-			c.codePages[f.collation] = found[0].number(0)
-		}
-		fields[i].codePage = c.codePages[f.collation]
-	}
-	return nil
-}
-
-// recodes reports whether a field's code page may differ from the database's.
-func (c *conn) recodes(f field) bool {
-	return f.inCodePage() && f.collation != "" && !strings.EqualFold(f.collation, c.collation)
-}
-
 // pick returns the fields of some columns, ready to check values against.
 func (c *conn) pick(ctx context.Context, fields []field, columns column.Schema) ([]field, error) {
 	positions, err := columns.Locate(namesIn(fields), "the table")
@@ -151,63 +125,6 @@ func (c *conn) pick(ctx context.Context, fields []field, columns column.Schema) 
 		picked[i] = fields[position]
 	}
 	return picked, errors.Join(err, c.addTextLimits(ctx, picked))
-}
-
-// addTraits finds a table's primary key, the columns that must be given a value, and those that cannot be.
-func (c *conn) addTraits(ctx context.Context, t *table) error {
-	// Before SQL Server 2016 the catalog has no generated_always_type, and the name then means the outer query's.
-	// An INSTEAD OF trigger may fill in any column.
-	found, err := c.all(ctx, fmt.Sprintf(`
-		SELECT 'generated', c.name FROM (SELECT name, column_id, 0 AS generated_always_type FROM %[1]s.columns WHERE object_id = %[2]s) AS c
-		WHERE EXISTS (SELECT 1 FROM %[1]s.columns WHERE object_id = %[2]s AND column_id = c.column_id AND generated_always_type <> 0);
-		SELECT 'required', name FROM %[1]s.columns WHERE object_id = %[2]s AND is_nullable = 0 AND default_object_id = 0
-		  AND EXISTS (SELECT 1 FROM %[1]s.tables WHERE object_id = %[2]s)
-		  AND NOT EXISTS (SELECT 1 FROM %[1]s.triggers WHERE parent_id = %[2]s AND is_instead_of_trigger = 1 AND is_disabled = 0);
-		SELECT 'key', c.name %[3]s AND i.is_primary_key = 1`, t.sys, t.id, t.indexedColumns()))
-	t.noteTraits(found)
-	return err
-}
-
-// noteTraits takes rows of a trait and a column, with the generated columns first.
-func (t *table) noteTraits(found []record) {
-	for _, row := range found {
-		i := column.FindName(namesIn(t.fields), row.text(1))
-		if i < 0 {
-			continue
-		}
-		switch traits := &t.traits[i]; row.text(0) {
-		case "generated":
-			traits.Computed = true
-		case "required":
-			traits.Required = !traits.Identity && !traits.Computed
-		default:
-			traits.Key = true
-		}
-	}
-}
-
-// indexedColumns is the FROM and WHERE of a query on each index i, and its key's columns k and c.
-func (o object) indexedColumns() string {
-	return fmt.Sprintf(`FROM %[1]s.indexes AS i, %[1]s.index_columns AS k, %[1]s.columns AS c
-		WHERE i.object_id = %[2]s AND k.object_id = %[2]s AND c.object_id = %[2]s AND k.index_id = i.index_id AND c.column_id = k.column_id AND k.key_ordinal > 0`, o.sys, o.id)
-}
-
-func (c *conn) layoutOf(ctx context.Context, t *table, target *sqldb.Target) (layout sqldb.Layout, err error) {
-	sql := fmt.Sprintf("SELECT 'self', '' FROM %[1]s.foreign_keys WHERE parent_object_id = %[2]s AND referenced_object_id = %[2]s AND is_disabled = 0", t.sys, t.id)
-	if target.Keys != nil {
-		sql += fmt.Sprintf(`; SELECT 'unique', CASE WHEN i.has_filter = 0 AND c.is_computed = 0 THEN c.name END %[1]s AND i.is_unique = 1;
-			SELECT 'leading', c.name %[1]s AND k.key_ordinal = 1 AND i.has_filter = 0;
-			SELECT 'table', '' FROM %[2]s.tables WHERE object_id = %[3]s`, t.indexedColumns(), t.sys, t.id)
-	}
-	found, err := c.all(ctx, sql)
-	for _, row := range found {
-		name := row.text(1)
-		if i := column.FindName(namesIn(t.fields), name); i >= 0 {
-			name = t.fields[i].name
-		}
-		layout.Add(row.text(0), name)
-	}
-	return layout, err
 }
 
 // describeQuery runs a query if that is the only way to learn its columns, as when it uses temporary tables or dynamic SQL.

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"sluice/engine/connect/server"
-
 	"github.com/go-krb5/krb5/client"
 	krbconfig "github.com/go-krb5/krb5/config"
 	"github.com/go-krb5/krb5/credentials"
@@ -19,6 +17,8 @@ import (
 	"github.com/go-krb5/krb5/spnego"
 	"github.com/microsoft/go-mssqldb/integratedauth"
 	"github.com/microsoft/go-mssqldb/msdsn"
+
+	"sluice/engine/connect/server"
 )
 
 // kerberosLogin takes the place of the driver's, which cuts the last letter off

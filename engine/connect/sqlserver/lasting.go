@@ -58,9 +58,5 @@ func isToSavepoint(tokens []sqldb.Token, rollback int) bool {
 
 // isOnLinkedServer reports whether the tokens start with a name of four parts.
 func isOnLinkedServer(tokens []sqldb.Token) bool {
-	end := 1
-	for end < len(tokens) && (tokens[end].Is(".") || tokens[end-1].Is(".")) {
-		end++
-	}
-	return count(tokens[:end], ".") >= 3
+	return count(tokens[:nameLength(tokens)], ".") >= 3
 }

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"strings"
 
-	"sluice/engine/connect/server"
-
 	"github.com/microsoft/go-mssqldb/integratedauth"
 	driverntlm "github.com/microsoft/go-mssqldb/integratedauth/ntlm"
 	"github.com/microsoft/go-mssqldb/msdsn"
+
+	"sluice/engine/connect/server"
 )
 
 var errNoDomain = errors.New(`write a Windows user as DOMAIN\user`)

@@ -80,10 +80,7 @@ func withExec(sql string, tokens []sqldb.Token) string {
 		}
 		return strings.TrimSpace("EXEC " + sql[tokens[0].End():tokens[word].Offset] + called)
 	}
-	end := 1
-	for end < last && (tokens[end].Is(".") || tokens[end-1].Is(".")) {
-		end++
-	}
+	end := nameLength(tokens)
 	isName := !tokens[0].IsAny(statementWords...) && !tokens[0].IsAny("select", "throw", "kill", "(")
 	if isName && end <= last && (tokens[end].Is("?") || end+2 <= last && tokens[end].Text[0] == '@' && tokens[end+1].Is("=")) {
 		return "EXEC " + sql

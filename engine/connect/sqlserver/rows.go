@@ -48,14 +48,6 @@ func (c *conn) current(ctx context.Context, from results) *rows {
 
 func (r *rows) Columns() []string { return namesIn(r.fields) }
 
-func namesIn(fields []field) []string {
-	names := make([]string, len(fields))
-	for i, f := range fields {
-		names[i] = f.name
-	}
-	return names
-}
-
 func (r *rows) Close() error {
 	if r.abandon != nil && !r.ended {
 		r.abandon()

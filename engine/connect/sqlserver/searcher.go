@@ -127,16 +127,3 @@ func (s *searcher) Search(ctx context.Context, parts []*column.Vector, rows []in
 func (s *searcher) Head(ctx context.Context, limit int) (sqldb.Rows, error) {
 	return s.conn.first(ctx, s.selecting(fmt.Sprintf("TOP %d ", limit), ""), s.values)
 }
-
-func (c *conn) Estimate(ctx context.Context, table string) int64 {
-	o := objectNamed(sqldb.NameParts(table))
-	if !o.listed {
-		return 0
-	}
-	found, err := c.all(ctx, fmt.Sprintf("SELECT SUM([rows]) FROM %s.partitions WHERE object_id = %s AND index_id < 2", o.sys, o.id))
-	// Babelfish has no count until a table is analyzed, so none is taken to mean unknown.
-	if err != nil {
-		return 0
-	}
-	return int64(max(found[0].number(0), 0))
-}

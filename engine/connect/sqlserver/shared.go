@@ -128,32 +128,3 @@ func (c *conn) guard(ctx context.Context, statement sqldb.Statement) error {
 	}
 	return nil
 }
-
-func count(tokens []sqldb.Token, words ...string) (n int) {
-	for _, token := range tokens {
-		if token.IsAny(words...) {
-			n++
-		}
-	}
-	return n
-}
-
-// definesRoutine reports whether a batch only stores the statements in it.
-func definesRoutine(tokens []sqldb.Token) bool {
-	kind := slices.IndexFunc(tokens, func(t sqldb.Token) bool { return !t.IsAny("create", "or", "alter") })
-	return kind > 0 && tokens[kind].IsAny("procedure", "proc", "function", "trigger", "view")
-}
-
-// commitsFreely reports whether a batch has a loop, and a COMMIT with no BEGIN TRANSACTION to go with it.
-func commitsFreely(tokens []sqldb.Token) bool {
-	return count(tokens, "while", "goto") > 0 && count(tokens, "commit") > countBegins(tokens)
-}
-
-func countBegins(tokens []sqldb.Token) (begins int) {
-	for i := 1; i < len(tokens); i++ {
-		if tokens[i-1].Is("begin") && tokens[i].IsAny("tran", "transaction") {
-			begins++
-		}
-	}
-	return begins
-}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/connect/sqldb"
@@ -16,15 +15,6 @@ import (
 const markerPrefix = "@sluice_p"
 
 func variable(marker int) string { return fmt.Sprintf("%s%d", markerPrefix, marker+1) }
-
-// listOf joins something said of each field.
-func listOf(fields []field, say func(i int, f field) string) string {
-	items := make([]string, len(fields))
-	for i, f := range fields {
-		items[i] = say(i, f)
-	}
-	return strings.Join(items, ", ")
-}
 
 // bound is a user's batch with a type for each of its markers.
 type bound struct {
@@ -131,7 +121,7 @@ func (c *conn) query(ctx context.Context, statement sqldb.Statement, arguments [
 
 // first sends a batch for its first result. At the end of that the batch runs to its own, and may still fail.
 func (c *conn) first(ctx context.Context, sql string, values []driver.NamedValue) (*rows, error) {
-	sent, err := c.send(ctx, "SELECT 0; "+sql, values)
+	sent, err := c.send(ctx, leadResult+sql, values)
 	if err != nil {
 		return nil, err
 	}

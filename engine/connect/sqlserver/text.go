@@ -2,11 +2,13 @@ package sqlserver
 
 import (
 	"bytes"
+	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -122,4 +124,30 @@ func checkXML(v *column.Vector, row int) error {
 			return err
 		}
 	}
+}
+
+// addTextLimits finds out which characters each field can hold.
+func (c *conn) addTextLimits(ctx context.Context, fields []field) error {
+	for i, f := range fields {
+		if fields[i].onBabelfish = c.babelfish; !f.inCodePage() {
+			continue
+		}
+		if f.collation == "" {
+			f.collation = c.collation
+		}
+		if _, known := c.codePages[f.collation]; !known {
+			found, err := c.all(ctx, "SELECT CAST(COLLATIONPROPERTY("+literal(f.collation)+", 'CodePage') AS int)")
+			if err != nil {
+				return err
+			}
+			c.codePages[f.collation] = found[0].number(0)
+		}
+		fields[i].codePage = c.codePages[f.collation]
+	}
+	return nil
+}
+
+// recodes reports whether a field's code page may differ from the database's.
+func (c *conn) recodes(f field) bool {
+	return f.inCodePage() && f.collation != "" && !strings.EqualFold(f.collation, c.collation)
 }

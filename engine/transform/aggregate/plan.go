@@ -15,7 +15,7 @@ import (
 
 // layout is an Aggregate resolved against its input.
 type layout struct {
-	// positions has the input's columns that are used, the keys first. Those are used, and all else counts within them.
+	// positions has the input's columns that are read, the keys first, and used describes them. Every other position counts within these.
 	positions []int
 	used      column.Schema
 	rules     []key.Rule
@@ -25,6 +25,9 @@ type layout struct {
 	// stateSize is the bytes that all measures keep for a group.
 	stateSize int
 }
+
+// keyColumns returns the positions of the keys, among the used columns and the output's alike.
+func (l *layout) keyColumns() []int { return column.FirstPositions(len(l.rules)) }
 
 // measure is one resolved aggregate.
 type measure struct {

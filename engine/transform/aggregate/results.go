@@ -93,12 +93,3 @@ func (r *results) overflow(at cell) error {
 	}
 	return fmt.Errorf("column %s: the result for %s is too large for %s; "+advice, m.result.Name, group, m.result.Type, t.used[m.input].Name)
 }
-
-// keyColumns returns the positions of the keys, among the used columns and the output's alike.
-func (l *layout) keyColumns() []int {
-	positions := make([]int, len(l.rules))
-	for i := range positions {
-		positions[i] = i
-	}
-	return positions
-}

@@ -102,7 +102,7 @@ var shapes = []struct {
 	}},
 }
 
-func fileWorkloads() []workload {
+func lookupWorkloads() []workload {
 	of := func(name string, describe func(*bench) enrichment) workload {
 		return workload{name, func(b *bench) contest { return b.contestFor(describe(b)) }}
 	}

@@ -3,14 +3,12 @@ package main
 import (
 	"fmt"
 	"strings"
-
-	"sluice/project"
 )
 
 const workbookFile = "sales.xlsx"
 
-func otherWorkloads() []workload {
-	return []workload{{"excel-write", (*bench).excelWrite}, {"excel-read", (*bench).excelRead}, {"small", (*bench).small}}
+func workbookWorkloads() []workload {
+	return []workload{{"excel-write", (*bench).excelWrite}, {"excel-read", (*bench).excelRead}}
 }
 
 func (b *bench) sheetRows() table {
@@ -51,21 +49,4 @@ func (b *bench) excelRead() contest {
 	return contest{reset: b.removing(matchFile), outcome: lines, entries: []entry{
 		ours, {name: "A bare excelize loop", command: []string{b.self, bareCommand, "read", workbookFile, matchFile}},
 	}}
-}
-
-// small sets a whole run of six rows against the time that the program takes just to start.
-func (b *bench) small() contest {
-	need(b.sluice, "the sluice command")
-	const sample = "customer-country"
-	return contest{
-		entries: []entry{
-			{name: sluiceName, command: []string{b.sluice, "run", sample + "/" + sample + project.Extension}},
-			{name: "sluice --version", command: []string{b.sluice, "--version"}},
-		},
-		reset: func() {
-			b.removing(sample)()
-			b.execute(b.sluice, "sample", sample, sample)
-		},
-		outcome: func() string { return "" },
-	}
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 
 	"sluice/engine/flow"
@@ -86,4 +87,11 @@ func (s *sketch) toFile(from, output, kind, name string) *sketch {
 
 func (b *bench) entryFor(s *sketch, options ...string) entry {
 	return entry{name: sluiceName, command: append([]string{b.sluice, "run", b.write("bench"+project.Extension, string(s.Encode()))}, options...)}
+}
+
+func passwordSetting() string {
+	if os.Getenv(passwordEnv) == "" {
+		return ""
+	}
+	return fmt.Sprintf(`, "passwordEnv": %q`, passwordEnv)
 }
