@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -90,34 +89,44 @@ func (c shapeChecker) checkMember(t reflect.Type, seen map[string]bool) error {
 	if t.Kind() == reflect.Map {
 		return c.check(t.Elem(), place)
 	}
-	members := membersOf(t)
-	if members[key] == nil {
-		return c.fail("unknown key %q%s", key, Suggest(key, slices.Sorted(maps.Keys(members))))
-	}
-	return c.check(members[key], place)
-}
-
-// knownMembers has what membersOf has found, by type. Settings are decoded at every planning.
-var knownMembers sync.Map
-
-// membersOf returns the type under each key of a struct.
-func membersOf(t reflect.Type) map[string]reflect.Type {
-	if known, found := knownMembers.Load(t); found {
-		return known.(map[string]reflect.Type)
-	}
-	members := map[string]reflect.Type{}
-	for _, field := range reflect.VisibleFields(t) {
-		if name := KeyOf(field); name != "" {
-			members[name] = field.Type
+	for _, member := range FieldsOf(t) {
+		if member.Key == key {
+			return c.check(member.Type, place)
 		}
 	}
-	knownMembers.Store(t, members)
+	return c.fail("unknown key %q%s", key, Suggest(key, KeysOf(reflect.New(t).Interface())))
+}
+
+// Field is a field of a struct, and its key in JSON.
+type Field struct {
+	Key string
+	reflect.StructField
+}
+
+// knownFields has what FieldsOf has found, by type. Settings are decoded at every planning.
+var knownFields sync.Map
+
+// FieldsOf returns the fields of a struct that have a key, in order. They must not be changed.
+func FieldsOf(t reflect.Type) (members []Field) {
+	if known, found := knownFields.Load(t); found {
+		return known.([]Field)
+	}
+	for _, field := range reflect.VisibleFields(t) {
+		if key := KeyOf(field); key != "" {
+			members = append(members, Field{key, field})
+		}
+	}
+	knownFields.Store(t, members)
 	return members
 }
 
 // KeysOf lists the keys that Decode takes for a pointer to a struct.
-func KeysOf(target any) []string {
-	return slices.Sorted(maps.Keys(membersOf(reflect.TypeOf(target).Elem())))
+func KeysOf(target any) (keys []string) {
+	for _, member := range FieldsOf(reflect.TypeOf(target).Elem()) {
+		keys = append(keys, member.Key)
+	}
+	slices.Sort(keys)
+	return keys
 }
 
 func (c shapeChecker) checkScalar(t reflect.Type, place string) error {

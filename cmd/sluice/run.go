@@ -20,6 +20,7 @@ import (
 )
 
 func (c console) run(ctx context.Context, args []string) int {
+	delayFirstCollection()
 	flags := c.flags("run")
 	var options engine.Options
 	flags.StringVar(&options.Package, "package", "", "run the package with this `NAME`")

@@ -91,7 +91,7 @@ func (f frame) await(ctx context.Context, task *project.Task, own spec.Values, w
 		d.see(turn.sight)
 		if d.held = append(d.held, turn); len(d.held) == 1 && !d.stepping && !slices.Contains(d.breakpoints, turn.Breakpoint) {
 			d.release(isTurn)
-		} else if len(d.halts) == 0 {
+		} else if f.run.surveyed = nil; len(d.halts) == 0 {
 			d.halts <- struct{}{}
 		}
 	})

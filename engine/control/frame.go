@@ -207,7 +207,7 @@ func (f frame) work(ctx context.Context, task *project.Task, values spec.Values)
 	defer func() { f.run.update(func() { f.noteTargets(own.Targets()) }) }()
 	defer own.Close()
 	ctx = own.Context(ctx)
-	plan := f.run.planTask(f.pkg, task, f.run.contextFor(spec.LiveCatalog(ctx), f.variables, values))
+	plan := f.run.planTask(f.pkg, task, f.run.contextFor(f.run.catalogFor(ctx), f.variables, values))
 	if err := errors.Join(ctx.Err(), own.Declined()); err != nil {
 		return nil, err
 	}

@@ -67,6 +67,8 @@ type Run struct {
 	root     record
 	log      []Line
 	debugger debugger
+	// surveyed is what the check before the run has looked up, until a task starts or the run halts.
+	surveyed spec.Catalog
 	// made has the shape of each place that a task has filled for later ones. It is replaced, never changed.
 	made map[string]spec.Shape
 	// unfilled has the caches in memory that skipped tasks had filled.
@@ -140,6 +142,7 @@ func (r *Run) runPackage(ctx context.Context, top frame) error {
 		r.update(func() { r.refused = true })
 		return top.refuse(problems)
 	}
+	r.update(func() { r.surveyed = context.Catalog })
 	top.scope = r.dry
 	top.begin()
 	err := top.runPackage(ctx, r.pkg, nil)
@@ -160,6 +163,13 @@ func (p *Plan) obstacles() []spec.Problem {
 		}
 	}
 	return problems
+}
+
+// catalogFor returns what to plan a task with, just before it runs. The first need not look again at what the check has just seen.
+func (r *Run) catalogFor(ctx context.Context) spec.Catalog {
+	var fresh spec.Catalog
+	r.update(func() { fresh, r.surveyed = r.surveyed, nil })
+	return spec.LiveCatalogAfter(ctx, fresh)
 }
 
 // contextFor returns what to plan a task in, just before it runs.

@@ -61,8 +61,16 @@ func (s *Store) Start(ctx context.Context, document engine.Document, options eng
 		return nil, err
 	}
 	options.Cleanse = r.secrets.cleanse
+	r.Run, err = document.Start(ctx, options)
+	// The run need not wait for the digests.
 	r.row.Design = digestOf(meaningOf(document.Project, pkg.Name))
-	if r.Run, err = document.Start(ctx, options); err != nil {
+	if s := r.scribe; s != nil {
+		if s.head != nil {
+			s.head.Design = designOf(document, pkg.Name)
+		}
+		go s.serve()
+	}
+	if err != nil {
 		within(longestEnd, func() { r.record(func() *control.Report { return control.Refusal(err) }, nil) })
 		return nil, err
 	}
@@ -73,7 +81,7 @@ func (s *Store) Start(ctx context.Context, document engine.Document, options eng
 // openJournal returns the document to run, and its journal if it needs one.
 func (r *Recording) openJournal(document engine.Document, resume *Resume) (engine.Document, *control.Journal, error) {
 	run, journal := &r.row.Run, new(control.Journal)
-	s := &scribe{store: r.store, series: seriesOf(run), opening: []line{{Run: r.row.Token}}}
+	s := &scribe{store: r.store, series: seriesOf(run), opening: []line{{Run: r.row.Token}}, queue: make(chan request, 256), abandoned: make(chan struct{})}
 	if resume != nil {
 		if run.Extent != "" {
 			return document, nil, errors.New("only a real run of the whole package can be resumed")
@@ -93,11 +101,10 @@ func (r *Recording) openJournal(document engine.Document, resume *Resume) (engin
 			return document, r.asideJournal(), nil
 		}
 		s.path = r.store.path(journalFolder, fmt.Sprintf("%s-%020d%s", s.series, run.Started.UnixNano(), journalExtension))
-		s.head = &head{journalFormat, run.Started, designOf(document, run.Package), run.Parameters, slices.Sorted(maps.Keys(document.Arguments))}
+		s.head = &head{journalFormat, run.Started, nil, run.Parameters, slices.Sorted(maps.Keys(document.Arguments))}
 		s.opening = slices.Insert(s.opening, 0, line{Head: s.head})
 	}
 	s.conceal, journal.Write, r.scribe = r.secrets.replacer(marker), s.write, s
-	s.start()
 	return document, journal, nil
 }
 

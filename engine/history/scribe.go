@@ -43,20 +43,17 @@ type request struct {
 	done      chan struct{}
 }
 
-func (s *scribe) start() {
-	s.queue, s.abandoned = make(chan request, 256), make(chan struct{})
-	go func() {
-		for next := range s.queue {
-			if next.entry == nil {
-				s.close(next.succeeded)
-			} else if s.trouble() == nil {
-				s.giveUp(s.append(next))
-			}
-			if next.done != nil {
-				close(next.done)
-			}
+func (s *scribe) serve() {
+	for next := range s.queue {
+		if next.entry == nil {
+			s.close(next.succeeded)
+		} else if s.trouble() == nil {
+			s.giveUp(s.append(next))
 		}
-	}()
+		if next.done != nil {
+			close(next.done)
+		}
+	}
 }
 
 // write is a control.Journal's.

@@ -70,17 +70,22 @@ func (f CatalogFunc) Shape(subject Subject) (Shape, error) { return f(subject) }
 
 // LiveCatalog returns a catalog that describes each subject when it is first
 // asked about it. It is for one goroutine.
-func LiveCatalog(ctx context.Context) Catalog {
-	type answer struct {
-		shape Shape
-		err   error
-	}
+func LiveCatalog(ctx context.Context) Catalog { return LiveCatalogAfter(ctx, nil) }
+
+// LiveCatalogAfter is a LiveCatalog that starts with the shapes which an earlier one, if any, has found.
+func LiveCatalogAfter(ctx context.Context, earlier Catalog) Catalog {
+	before, _ := earlier.(liveCatalog)
 	answers := map[string]answer{}
+	for key, a := range before.answers {
+		if a.err == nil {
+			answers[key] = a
+		}
+	}
 	servers, ok := ctx.Value(serversKey{}).(*Servers)
 	if !ok {
 		servers = new(Servers)
 	}
-	return liveCatalog{placeOf: func(s Served) string { return servers.placeOf(ctx, s) }, CatalogFunc: func(subject Subject) (Shape, error) {
+	return liveCatalog{answers: answers, placeOf: func(s Served) string { return servers.placeOf(ctx, s) }, CatalogFunc: func(subject Subject) (Shape, error) {
 		a, asked := answers[subject.Key()]
 		if !asked {
 			a.shape, a.err = subject.Describe(ctx)
@@ -93,6 +98,12 @@ func LiveCatalog(ctx context.Context) Catalog {
 type liveCatalog struct {
 	CatalogFunc
 	placeOf func(Served) string
+	answers map[string]answer
+}
+
+type answer struct {
+	shape Shape
+	err   error
 }
 
 // IsLive reports whether the catalog looks things up at once for one plan, rather than keeping them for editors.

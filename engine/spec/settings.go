@@ -88,11 +88,8 @@ func FieldOf(settings any, key string) Field {
 }
 
 func appendFields(fields []Field, object reflect.Value, outerKey string) []Field {
-	for _, member := range reflect.VisibleFields(object.Type()) {
-		key, value := project.KeyOf(member), object.FieldByIndex(member.Index)
-		if key == "" {
-			continue
-		}
+	for _, member := range project.FieldsOf(object.Type()) {
+		key, value := member.Key, object.FieldByIndex(member.Index)
 		if outerKey != "" {
 			key = outerKey
 		}

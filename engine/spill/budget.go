@@ -19,13 +19,15 @@ type Budget struct {
 	total, free  int64
 	folder       string
 	removeFolder func()
+	sweeping     sync.WaitGroup
 }
 
 // NewBudget returns a budget of so many bytes. The caller must Close it.
 // It clears away the folders of runs that were killed, even if it is to need none itself.
 func NewBudget(bytes int64) *Budget {
-	atomicfile.Sweep(os.TempDir())
-	return &Budget{total: bytes, free: bytes}
+	b, temporary := &Budget{total: bytes, free: bytes}, os.TempDir()
+	b.sweeping.Go(func() { atomicfile.Sweep(temporary) })
+	return b
 }
 
 // Total is the bytes that the run may fill.
@@ -62,6 +64,7 @@ func (b *Budget) createFile() (*os.File, error) {
 
 // Close removes the folder and all in it.
 func (b *Budget) Close() {
+	b.sweeping.Wait()
 	if b.folder != "" {
 		b.removeFolder()
 	}
