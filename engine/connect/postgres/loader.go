@@ -42,6 +42,14 @@ func (l *loader) lock(ctx context.Context) error {
 	return l.conn.exec(ctx, "LOCK TABLE "+l.table.sql+" IN EXCLUSIVE MODE")
 }
 
+// advanceSequence takes a column and its table, and a sequence as $1. One that has given nothing since it was
+// restarted shows where it stands only by giving a value, which is handed back if the column's are all lower.
+const advanceSequence = `
+	SELECT setval(seqrelid, greatest(highest, reached), highest >= reached) FROM (
+		SELECT seqrelid, highest, coalesce(pg_sequence_last_value(seqrelid), nextval(seqrelid)) AS reached
+		FROM pg_sequence, (SELECT max(%s) AS highest FROM %s) AS stored
+		WHERE seqrelid = $1 AND highest BETWEEN coalesce(pg_sequence_last_value(seqrelid), seqmin) AND seqmax) AS s`
+
 // Finish moves each sequence past the values that its column was given, as it would otherwise hand them out again.
 func (l *loader) Finish(ctx context.Context) error {
 	if !l.target.Inserts {
@@ -53,9 +61,7 @@ func (l *loader) Finish(ctx context.Context) error {
 		  AND has_sequence_privilege(seqrelid, 'UPDATE') AND has_sequence_privilege(seqrelid, 'USAGE, SELECT') AND has_column_privilege(attrelid, attnum, 'SELECT')`, l.table.sql, l.table.oid)
 	for _, row := range owned {
 		if position := slices.Index(l.target.Columns.Names(), row[0]); err == nil && position >= 0 && l.fields[position].Type.Kind == column.Int {
-			_, err = l.conn.all(ctx, fmt.Sprintf(`
-				SELECT setval(seqrelid, highest) FROM pg_sequence, (SELECT max(%s) AS highest FROM %s) AS stored
-				WHERE seqrelid = $1 AND highest BETWEEN coalesce(pg_sequence_last_value(seqrelid), seqstart) AND seqmax`, quote(row[0]), l.table.sql), row[1])
+			_, err = l.conn.all(ctx, fmt.Sprintf(advanceSequence, quote(row[0]), l.table.sql), row[1])
 		}
 	}
 	return err
