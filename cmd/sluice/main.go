@@ -90,12 +90,11 @@ func main() {
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal rolls back; a second ends the program at once.
 	context.AfterFunc(ctx, restore)
-	width, _, err := term.GetSize(int(os.Stderr.Fd()))
-	if err == nil {
+	var width int
+	if columns, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && takesEscapes(os.Stderr) {
 		// Serial consoles and some containers are terminals that give no size.
-		width = cmp.Or(width, 80)
+		width = cmp.Or(columns, 80)
 	}
-	width = max(width, 0)
 	os.Exit(console{out: os.Stdout, err: os.Stderr, width: width}.main(ctx, os.Args[1:]))
 }
 

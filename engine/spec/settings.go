@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"sluice/project"
+	"sluice/project/atomicfile"
 )
 
 // Field is one scalar setting inside a settings struct, which describes it in tags:
@@ -183,9 +183,7 @@ func (f Field) resolve(values Values, folder string) error {
 	}
 	switch value := f.Value().(type) {
 	case FilePath:
-		if !filepath.IsAbs(string(value)) {
-			f.Set(filepath.Join(folder, string(value)))
-		}
+		f.Set(atomicfile.Locate(folder, string(value)))
 	case checked:
 		if err := value.check(); err != nil {
 			return fmt.Errorf("%s: %w", f.Label(), err)
