@@ -74,7 +74,7 @@ func TestBuildingNestedContainers(t *testing.T) {
 	d.Expect("is taken")
 	d.Key(fyne.KeyEscape)
 	d.edit("First")
-	d.Expect("Data Flow: First", "Drag a source here")
+	d.Expect("Data Flow: First", "Drop a CSV file")
 	d.Click("Control Flow")
 	d.RightClickAt(d.card("Inner"))
 	d.Click("Disabled")

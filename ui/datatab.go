@@ -124,8 +124,13 @@ func (t *dataTab) covers(target diagram.Selection) bool {
 	if target.IsNode() {
 		return t.lookup(target.Node) != nil
 	}
-	taken := pathReport(t.run(), t.designer.shown.Task, target.Edge)
-	return taken != nil && taken.Viewed != nil || slices.ContainsFunc(t.viewers, func(edge diagram.Edge) bool { return edge.Key() == target.Edge })
+	return t.kept(target.Edge) || slices.ContainsFunc(t.viewers, func(edge diagram.Edge) bool { return edge.Key() == target.Edge })
+}
+
+// kept reports whether the run has kept an arrow's rows.
+func (t *dataTab) kept(edge diagram.EdgeKey) bool {
+	taken := pathReport(t.run(), t.designer.shown.Task, edge)
+	return taken != nil && taken.Viewed != nil
 }
 
 // refresh returns the tab's title, and the note for the right of the tab bar.
@@ -152,7 +157,8 @@ func (t *dataTab) fill() (title, note string) {
 		t.bar.offer("Last run", !t.prefersLive, func() { t.prefersLive = false })
 	}
 	if at >= 0 && (edges[at].Viewer || w.Pauses.IsSet(t.pathOf(edges[at]))) {
-		t.bar.path, covered = new(t.pathOf(edges[at])), w.Findings() != nil
+		// A viewer that came after the run has none of its rows, and shows live ones.
+		t.bar.path, covered = new(t.pathOf(edges[at])), t.kept(t.chosen.Edge) || w.Findings() != nil && !t.picked
 	}
 	mayBeLive := t.designer.shown.Tab == workspace.DataFlowTab && !w.Running() && (t.picked || w.Findings() == nil) && (at >= 0 || t.chosen.IsNode())
 	switch {

@@ -83,6 +83,8 @@ func (d *Designer) addFiles(at fyne.Position, paths []string) {
 
 // addDropped adds a file's component and selects it. It follows a card if the spot says so, and else is put at the pointer.
 func (d *Designer) addDropped(file editor.Dropped, at fyne.Position, spot diagram.Spot) (name string) {
+	// A hidden canvas does not know where in the window it is.
+	d.leaveWelcome()
 	if d.readyBoard(); d.shown.Tab != workspace.DataFlowTab {
 		d.showTab(workspace.DataFlowTab)
 	}

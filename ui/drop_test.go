@@ -91,3 +91,13 @@ func TestDroppedFilesBecomeSourcesOrAreRefused(t *testing.T) {
 		t.Error("two drops took more than two steps to undo")
 	}
 }
+
+func TestAFileDroppedOnTheWelcomeScreenLandsUnderThePointer(t *testing.T) {
+	d := newDriver(t)
+	d.sampleData("customer-country")
+	d.designer.Welcome()
+	d.dropFile("customers.csv")
+	if at := d.card("customers"); at.X < 590 || at.X > 610 || at.Y < 150 || at.Y > 170 {
+		t.Errorf("the card is at %v", at)
+	}
+}

@@ -100,7 +100,10 @@ func (b flowBoard) diagram() (drawn diagram.Diagram) {
 func (b flowBoard) card(node *flow.Node, problems []spec.Problem, run *control.Report) diagram.Node {
 	card := diagram.Node{ID: node.Name, Title: node.Name, Subtitle: node.Component.Kind, HasInput: true}
 	if kind := node.Kind; kind != nil {
-		card.Subtitle, card.Icon = cmp.Or(node.Plan.Summary, "Double-click to set up"), kind.Icon
+		card.Subtitle, card.Icon = cmp.Or(node.Plan.Summary, kind.Title), kind.Icon
+		if node.Plan.Summary == "" && problems != nil {
+			card.Subtitle = "Double-click to set up"
+		}
 		card.Kind = kind.Title
 		card.Category, card.HasInput = roleCategories[kind.Role], kind.Role != flow.Sources
 		for _, port := range kind.Inputs {
@@ -247,6 +250,9 @@ func (b flowBoard) setViewer(edge diagram.EdgeKey, on bool) {
 }
 
 func (b flowBoard) menu(target diagram.Selection) (items []*fyne.MenuItem) {
+	if target.IsEmpty() {
+		return nil
+	}
 	for _, edge := range b.diagram().Edges {
 		label := map[bool]string{false: "Enable Data Viewer", true: "Disable Data Viewer"}[edge.Viewer]
 		if edge.From == target.Node {

@@ -164,3 +164,11 @@ func TestEscapeAsksBeforeLosingTypedSQL(t *testing.T) {
 	d.Click("Discard")
 	d.expectSettings("In", "{connection:a.db,query:SELECT 1}")
 }
+
+func TestAViewerAddedAfterARunShowsLiveRows(t *testing.T) {
+	d := newDriver(t)
+	d.openSample("customer-country")
+	d.Click("Start")
+	d.DoubleClickAt(d.arrow("Find country", "match", "Customer"))
+	d.Expect("Pause here", "Live · 5 rows", "Alder Bakery")
+}

@@ -50,3 +50,10 @@ func TestEveryCommandLeavesTheWindowUsable(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCanvasOffersNothingThatBelongsToAnArrow(t *testing.T) {
+	d := newDriver(t)
+	d.RightClickAt(d.blank())
+	d.Expect("Add Note…")
+	d.ExpectNo("Fail Above…")
+}

@@ -36,6 +36,9 @@ func (e *taskEditor) newScriptRows(name *spec.ConnectionName, key string, lines 
 }
 
 func (e *taskEditor) addSQLPages(s *control.ExecuteSQLSettings) {
+	if s.Connection == "" {
+		s.Connection = e.onlyDatabase()
+	}
 	source, arguments, fit := e.newScriptRows(&s.Connection, "sql", 6, &s.Parameters, e.replan)
 	source.entry.SetPlaceHolder("Statements, separated by semicolons or GO lines")
 	follow := func() {

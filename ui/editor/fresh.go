@@ -35,6 +35,19 @@ func (e *componentEditor) proposeConnection(field spec.Field) {
 	}
 }
 
+// onlyDatabase names the project's database if it has just one, unless that is a server not yet turned to.
+func (s *session) onlyDatabase() spec.ConnectionName {
+	offered := s.connectionsOffering(spec.Database)
+	if len(offered) != 1 {
+		return ""
+	}
+	connection, _ := s.draft.Context().Connect(offered[0], spec.Database)
+	if database, ok := connection.(*sqldb.Database); !ok || !s.catalog().Allows(database.Place()) {
+		return ""
+	}
+	return spec.ConnectionName(offered[0])
+}
+
 // proposeName names a component that has just been set up after its table or file, unless the user has named it.
 func (e *componentEditor) proposeName() {
 	field, _ := e.connectionField()

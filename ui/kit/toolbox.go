@@ -107,7 +107,7 @@ func (t *Toolbox) Resize(size fyne.Size) {
 
 // spareRows returns how many rows are left for a group that folds, once the others have theirs.
 func (t *Toolbox) spareRows() int {
-	const fewest = 5
+	const fewest = 4
 	room := t.scroll.Size().Height
 	for _, group := range t.groups {
 		if room -= toolHeading(group.Title).MinSize().Height; !group.Folds {
