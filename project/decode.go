@@ -26,7 +26,7 @@ func Decode(data []byte, target any) error {
 	if err := json.Unmarshal(data, new(json.RawMessage)); errors.As(err, &syntax) {
 		return &DecodeError{syntax.Offset, "this is not valid JSON: " + syntax.Error()}
 	}
-	walker := shapeChecker{json.NewDecoder(bytes.NewReader(data))}
+	walker := shapeChecker{json.NewDecoder(bytes.NewReader(data)), new(int)}
 	if err := walker.check(reflect.TypeOf(target), "the top level"); err != nil {
 		return err
 	}
@@ -34,7 +34,11 @@ func Decode(data []byte, target any) error {
 }
 
 // shapeChecker walks valid JSON beside the Go type that it is to fill.
-type shapeChecker struct{ *json.Decoder }
+type shapeChecker struct {
+	*json.Decoder
+	// items counts those of the lists and maps so far.
+	items *int
+}
 
 func (c shapeChecker) fail(format string, args ...any) error {
 	return &DecodeError{c.InputOffset(), fmt.Sprintf(format, args...)}
@@ -62,6 +66,11 @@ func (c shapeChecker) check(t reflect.Type, place string) error {
 	}
 	seen := map[string]bool{}
 	for c.More() {
+		if t.Kind() != reflect.Struct {
+			if *c.items++; *c.items > mostItems {
+				return c.fail("the lists have more than %d items in all; keep packages in files of their own", mostItems)
+			}
+		}
 		if opener == '[' {
 			err = c.check(t.Elem(), "each item of "+place)
 		} else {

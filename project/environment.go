@@ -51,7 +51,8 @@ func (o *Overrides) SetConnection(name string, settings Members) {
 }
 
 type environmentFile struct {
-	Format int `json:"format"`
+	Schema string `json:"$schema,omitempty"`
+	Format int    `json:"format"`
 	Overrides
 }
 

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,7 +21,8 @@ import (
 
 // packageFile is a package that is kept in a file of its own.
 type packageFile struct {
-	Format int `json:"format"`
+	Schema string `json:"$schema,omitempty"`
+	Format int    `json:"format"`
 	Package
 }
 
@@ -54,6 +56,10 @@ func Load(path string) (*Project, error) {
 		}
 		own.File = listed.File
 		p.Packages[i] = own.Package
+		// One file that is listed again and again would otherwise be held as often.
+		if own.Name == "" || p.Package(own.Name) != &p.Packages[i] {
+			break
+		}
 	}
 	if err := p.checkNames(); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -65,7 +71,7 @@ func Load(path string) (*Project, error) {
 }
 
 func load(path string, target any) error {
-	data, err := os.ReadFile(path)
+	data, err := read(path)
 	if err != nil {
 		return fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
 	}
@@ -75,11 +81,24 @@ func load(path string, target any) error {
 	return nil
 }
 
+// read stops just past the limit, as the file may be a device that never ends.
+func read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(io.LimitReader(file, mostFileBytes+1))
+}
+
 // Save writes the project and the files of its packages and environments. All are on disk before
 // any is replaced, and a crash leaves each wholly old or wholly new.
 func (p *Project) Save(path string) error {
 	var files []*atomicfile.File
 	stage := func(path string, text []byte) error {
+		if len(text) > mostFileBytes {
+			return fmt.Errorf("cannot write %s: %w", path, errTooLarge)
+		}
 		file, err := atomicfile.Create(path)
 		if err != nil {
 			return err
@@ -102,7 +121,9 @@ func (p *Project) Save(path string) error {
 		if pkg.File == "" {
 			continue
 		}
-		own := packageFile{Format, pkg}
+		var stored packageFile
+		_ = load(pkg.PathFrom(filepath.Dir(path)), &stored)
+		own := packageFile{stored.Schema, Format, pkg}
 		own.File = ""
 		if err := stage(pkg.PathFrom(filepath.Dir(path)), pretty(own)); err != nil {
 			return err
@@ -114,7 +135,7 @@ func (p *Project) Save(path string) error {
 		if each.Unread != "" || load(each.PathBeside(path), &stored) == nil && bytes.Equal(Compact(stored.Overrides), Compact(each.Overrides)) {
 			continue
 		}
-		if err := stage(each.PathBeside(path), pretty(environmentFile{Format, each.Overrides})); err != nil {
+		if err := stage(each.PathBeside(path), pretty(environmentFile{stored.Schema, Format, each.Overrides})); err != nil {
 			return err
 		}
 	}
@@ -135,6 +156,9 @@ func Parse(data []byte) (*Project, error) {
 }
 
 func parse(data []byte, target any) error {
+	if len(data) > mostFileBytes {
+		return errTooLarge
+	}
 	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil || !utf8.Valid(data) {
 		return errors.New("the file is not UTF-8 text; save it as UTF-8")
@@ -157,37 +181,53 @@ func parse(data []byte, target any) error {
 	return nil
 }
 
-// checkNames refuses what could not be told apart, since things are known by name.
+// checkNames refuses what could not be told apart, since things are known by name, and what is past the limits.
 func (p *Project) checkNames() error {
 	errs := []error{
-		distinct("parameter", p.Parameters, "the project"),
-		distinct("connection", p.Connections, "the project"),
-		distinct("package", p.Packages, "the project"),
+		distinct("parameter", p.Parameters, "the project", mostNamed),
+		distinct("connection", p.Connections, "the project", mostNamed),
+		distinct("package", p.Packages, "the project", mostNamed),
 		p.checkEnvironments(),
 	}
-	for _, pkg := range p.Packages {
-		var tasks []Task
-		for task := range pkg.AllTasks() {
-			tasks = append(tasks, *task)
-		}
-		errs = append(errs, distinct("task", tasks, fmt.Sprintf("package %q", pkg.Name)))
-		errs = append(errs, distinct("parameter or variable", slices.Concat(p.Parameters, pkg.Variables), fmt.Sprintf("package %q", pkg.Name)))
-		for _, task := range tasks {
-			errs = append(errs, distinct("component", task.Components, fmt.Sprintf("task %q", task.Name)))
-		}
+	for i := 0; i < len(p.Packages) && cmp.Or(errs...) == nil; i++ {
+		errs = p.Packages[i].checkNames(p.Parameters)
 	}
 	return cmp.Or(errs...)
 }
 
-func distinct[T Named](what string, items []T, place string) error {
-	names := Names(items)
-	for i, name := range names {
+func (p *Package) checkNames(parameters []Parameter) []error {
+	place := fmt.Sprintf("package %q", p.Name)
+	if deep := p.tooDeep(mostNesting); deep != nil {
+		return []error{fmt.Errorf("the task %q of %s is inside more than %d containers; move some to another package", deep.Name, place, mostNesting)}
+	}
+	var tasks []Task
+	for task := range p.AllTasks() {
+		tasks = append(tasks, *task)
+	}
+	errs := []error{
+		distinct("task", tasks, place, mostNamed),
+		distinct("parameter or variable", slices.Concat(parameters, p.Variables), place, mostNamed),
+	}
+	for _, task := range tasks {
+		errs = append(errs, distinct("component", task.Components, fmt.Sprintf("task %q", task.Name), mostComponents))
+	}
+	return errs
+}
+
+func distinct[T Named](what string, items []T, place string, most int) error {
+	several := strings.Replace(what, " or", "s or", 1) + "s"
+	if len(items) > most {
+		return fmt.Errorf("%s has %d %s, and may have up to %d; split it", place, len(items), several, most)
+	}
+	seen := make(map[string]bool, len(items))
+	for i, name := range Names(items) {
 		if strings.TrimSpace(name) == "" {
 			return fmt.Errorf("%s %d of %s has no name", what, i+1, place)
 		}
-		if slices.Contains(names[:i], name) {
-			return fmt.Errorf("%s has two %ss named %q; rename one", place, strings.Replace(what, " or", "s or", 1), name)
+		if seen[name] {
+			return fmt.Errorf("%s has two %s named %q; rename one", place, several, name)
 		}
+		seen[name] = true
 	}
 	return nil
 }

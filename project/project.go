@@ -20,6 +20,8 @@ const DataFlow = "data-flow"
 
 // Project is one project file. Fields are saved in the order declared.
 type Project struct {
+	// Schema names the JSON Schema that text editors check the file against.
+	Schema       string        `json:"$schema,omitempty"`
 	Format       int           `json:"format"`
 	Name         string        `json:"name"`
 	Description  string        `json:"description,omitempty"`

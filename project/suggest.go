@@ -13,6 +13,11 @@ import (
 func Suggest(name string, known []string) string {
 	nearest, least := "", len(name)/3+2
 	for _, candidate := range known {
+		// The distance takes quadratic time, and no one mistypes a name of that length.
+		const longestCompared = 256
+		if max(len(name), len(candidate)) > longestCompared {
+			continue
+		}
 		if d := levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(candidate)); d < least {
 			nearest, least = candidate, d
 		}

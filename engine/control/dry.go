@@ -21,6 +21,9 @@ func (r *Run) reasonToSkip(plan *TaskPlan, in *scope.Scope) string {
 	if plan.Irreversible != "" && (!spec.HasErrors(plan.Problems) || r.skipCount() > 0) {
 		return plan.Irreversible
 	}
+	if plan.doomed != nil && r.skipCount() > 0 {
+		return "its path takes a variable that a skipped task may have set"
+	}
 	for _, place := range plan.needs() {
 		if r.awaits(in.Content(place)) {
 			return fmt.Sprintf("it needs %s, which a skipped task may have made", place)

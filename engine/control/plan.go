@@ -93,11 +93,18 @@ func (p *Plan) adding(other *Plan) *Plan {
 func planAlone(p *project.Project, pkg *project.Package, context flow.Context, system spec.Values) *Plan {
 	context.Values, context.Made = withSystem(context.Values, system), map[string]spec.Shape{}
 	s := &survey{setting: newSetting(p, context)}
-	plan := s.planPackage(pkg, nil, nil)
-	checkCaches(s.enabled)
-	checkTransactions(s.enabled)
-	checkReloads(s.enabled)
-	s.checkOverwrites()
+	plan := &Plan{Name: pkg.Name, pkg: pkg}
+	err := flow.Guard(func() error {
+		plan = s.planPackage(pkg, nil, nil)
+		checkCaches(s.enabled)
+		checkTransactions(s.enabled)
+		checkReloads(s.enabled)
+		s.checkOverwrites()
+		return nil
+	})
+	if err != nil {
+		plan.Problems = append(plan.Problems, spec.Problem{Severity: spec.Error, Package: pkg.Name, Message: err.Error()})
+	}
 	for _, task := range s.enabled {
 		task.plan.Problems = append(task.plan.Problems, task.Problems...)
 	}
@@ -139,7 +146,10 @@ func (s setting) planTask(pkg *project.Package, task *project.Task, context flow
 		plan.errorf("", "%v", err)
 	} else {
 		plan.Settings, plan.Problems = plan.Kind.Resolve(task.Settings, context.Values, context.Folder)
-		plan.Kind.plan(&planner{TaskPlan: plan, Context: &context, Values: context.Values, project: s.project, pkg: pkg, task: task})
+		p := &planner{TaskPlan: plan, Context: &context, Values: context.Values, project: s.project, pkg: pkg, task: task}
+		if err := flow.Guard(func() error { plan.Kind.plan(p); p.checkPaths(s.usageOf(task)); return nil }); err != nil {
+			plan.errorf("", "%v", err)
+		}
 	}
 	if plan.Graph == nil && len(task.Components)+len(task.Paths) > 0 {
 		plan.errorf("", "only a data flow has components and paths")

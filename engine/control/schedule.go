@@ -60,7 +60,9 @@ func (s *schedule) spread(ctx context.Context, errs []error) {
 					<-ended[j]
 				}
 			}
-			errs[i] = s.step(ctx, task)
+			if fault := flow.Guard(func() error { errs[i] = s.step(ctx, task); return nil }); fault != nil {
+				errs[i] = s.conclude(ctx, fault)
+			}
 		})
 	}
 	all.Wait()

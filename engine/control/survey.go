@@ -17,7 +17,12 @@ type survey struct {
 	enabled []*TaskPlan
 	// vague is set once one of them may create files or tables at places that cannot be told.
 	vague bool
+	// called counts the tasks of the packages that have been planned for a call.
+	called int
 }
+
+// A package is planned anew for each task that runs it, so a few that each run the next twice would take for ever.
+const mostCallDepth, mostCalledTasks = 100, 20_000
 
 // site is where in a package a survey is.
 type site struct {
@@ -165,6 +170,14 @@ func (s *survey) planCall(plan *TaskPlan, passed spec.Values) {
 			plan.errorf("package", "%v", circleError(circle))
 			return
 		}
+	}
+	if len(circle)-1 > mostCallDepth {
+		plan.errorf("package", "packages run each other more than %d deep", mostCallDepth)
+		return
+	}
+	if s.called += len(plan.callee.TaskNames()); s.called > mostCalledTasks {
+		plan.errorf("package", "the packages that are run have more than %d tasks, counted once for each task that runs them; use a loop", mostCalledTasks)
+		return
 	}
 	plan.child = s.planPackage(plan.callee, plan, passed)
 	for _, inner := range plan.child.Tasks {

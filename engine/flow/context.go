@@ -54,7 +54,7 @@ func (c *Context) Resolve(declared project.Connection) (connection Connection, p
 	if err == nil {
 		var settings any
 		if settings, problems = kind.Resolve(declared.Settings, c.Values, c.Folder); problems == nil {
-			connection, err = kind.New(settings)
+			err = Guard(func() (err error) { connection, err = kind.New(settings); return err })
 		}
 	}
 	if err != nil {

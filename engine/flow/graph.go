@@ -137,7 +137,9 @@ func (g *Graph) planNode(n *Node, context *Context) {
 	n.Settings, p.problems = n.Kind.Resolve(n.Component.Settings, context.Values, context.Folder)
 	// A problem with no field means that the settings could not be read at all.
 	if !p.Faulty("") {
-		n.Plan = n.Kind.Plan(p, n.Settings)
+		if err := Guard(func() error { n.Plan = n.Kind.Plan(p, n.Settings); return nil }); err != nil {
+			p.Errorf("", "%v", err)
+		}
 		n.Plan.Assigns, n.Plan.SQL = p.assigns, cmp.Or(n.Plan.SQL, p.sql)
 		n.Plan.Use.Place = spec.PlaceIn(context.Catalog, n.Plan.Use.Place)
 	}

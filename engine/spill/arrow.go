@@ -1,6 +1,9 @@
 package spill
 
 import (
+	"bytes"
+	"cmp"
+	"errors"
 	"io"
 	"unsafe"
 
@@ -41,6 +44,19 @@ type Writer struct {
 	schema *arrow.Schema
 	stream *ipc.Writer
 	packed []packedVector
+	out    *witness
+}
+
+// witness keeps a writer's own error, which says more than Arrow's account of it.
+type witness struct {
+	io.Writer
+	err error
+}
+
+func (w *witness) Write(data []byte) (n int, err error) {
+	n, err = w.Writer.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 // packedVector is the parts of a vector that Arrow lays out another way.
@@ -51,8 +67,8 @@ type packedVector struct {
 
 // NewWriter starts a stream of batches with these columns.
 func NewWriter(w io.Writer, schema column.Schema) *Writer {
-	layout := arrowSchema(schema)
-	return &Writer{layout, ipc.NewWriter(w, ipc.WithSchema(layout)), make([]packedVector, len(schema))}
+	layout, out := arrowSchema(schema), &witness{Writer: w}
+	return &Writer{layout, ipc.NewWriter(out, ipc.WithSchema(layout)), make([]packedVector, len(schema)), out}
 }
 
 // Write adds a batch.
@@ -85,7 +101,8 @@ func (w *Writer) Write(batch *column.Batch) error {
 		}
 	}
 	add(nil, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(batch.Origins))), 8*rows))
-	return w.stream.Write(array.NewRecordBatch(w.schema, arrays, int64(rows)))
+	err := w.stream.Write(array.NewRecordBatch(w.schema, arrays, int64(rows)))
+	return cmp.Or(w.out.err, err)
 }
 
 func (p *packedVector) fill(v *column.Vector) {
@@ -105,15 +122,50 @@ func (p *packedVector) fill(v *column.Vector) {
 }
 
 // Close ends the stream.
-func (w *Writer) Close() error { return w.stream.Close() }
+func (w *Writer) Close() error {
+	err := w.stream.Close()
+	return cmp.Or(w.out.err, err)
+}
 
 // Reader reads what a Writer wrote.
-type Reader struct{ stream *ipc.Reader }
+type Reader struct {
+	stream *ipc.Reader
+	// left is how many more bytes its arrays can have.
+	left int64
+}
 
-// NewReader opens a stream, which must have these columns.
-func NewReader(r io.Reader, schema column.Schema) (*Reader, error) {
-	stream, err := ipc.NewReader(r, ipc.WithSchema(arrowSchema(schema)))
-	return &Reader{stream}, err
+var errMisshapen = errors.New("its rows are not as large as it says")
+
+// NewReader opens a stream of at most so many bytes, which has these columns. No size that it claims is believed beyond that.
+func NewReader(r io.Reader, size int64, schema column.Schema) (*Reader, error) {
+	limits := []ipc.Option{ipc.WithMetadataSizeLimit(size), ipc.WithBodySizeLimit(size), ipc.WithAllocator(&allowance{size})}
+	// Arrow would make room for as many fields as a stream's own schema claims, so it is given the known one instead.
+	if _, err := ipc.NewMessageReader(r, limits...).Message(); err != nil {
+		return nil, err
+	}
+	var known bytes.Buffer
+	if err := NewWriter(&known, schema).Close(); err != nil {
+		return nil, err
+	}
+	const endMark = 8
+	known.Truncate(known.Len() - endMark)
+	stream, err := ipc.NewReader(io.MultiReader(&known, r), limits...)
+	return &Reader{stream, size}, err
+}
+
+// check refuses arrays that reach past their buffers, or share them to seem larger than the stream.
+func (r *Reader) check(rows arrow.RecordBatch) error {
+	for _, values := range rows.Columns() {
+		for _, buffer := range values.Data().Buffers() {
+			if buffer != nil {
+				r.left -= int64(buffer.Len())
+			}
+		}
+		if r.left < 0 || int64(values.Len()) != rows.NumRows() || array.ValidateFull(values) != nil {
+			return errMisshapen
+		}
+	}
+	return nil
 }
 
 // Read replaces the rows of batch, which owns its vectors, with the next ones.
@@ -121,6 +173,9 @@ func NewReader(r io.Reader, schema column.Schema) (*Reader, error) {
 func (r *Reader) Read(batch *column.Batch) (bool, error) {
 	if !r.stream.Next() {
 		return false, r.stream.Err()
+	}
+	if err := r.check(r.stream.RecordBatch()); err != nil {
+		return false, err
 	}
 	batch.Reset()
 	arrays := r.stream.RecordBatch().Columns()

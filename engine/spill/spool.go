@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"sluice/engine/column"
+	"sluice/project/atomicfile"
 )
 
 // Spool is a queue of batches that is filled, then read once. It is for one goroutine at a time.
@@ -81,10 +82,11 @@ func (s *Spool) rewind() (err error) {
 	if err = s.buffer.Flush(); err != nil {
 		return err
 	}
-	if _, err = s.file.Seek(0, io.SeekStart); err != nil {
+	size, err := s.file.Seek(0, io.SeekCurrent)
+	if err != nil {
 		return err
 	}
-	s.reader, err = NewReader(bufio.NewReaderSize(s.file, fileBuffer), s.schema)
+	s.reader, err = NewReader(bufio.NewReaderSize(io.NewSectionReader(s.file, 0, size), fileBuffer), size, s.schema)
 	return err
 }
 
@@ -104,5 +106,5 @@ func spoolError(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot keep waiting rows in %s: %w", os.TempDir(), err)
+	return fmt.Errorf("cannot keep waiting rows in %s: %w", os.TempDir(), atomicfile.Cause(err))
 }

@@ -123,7 +123,7 @@ var ErrUnfilled = errors.New("the cache is not filled yet")
 
 // open returns the cache's content, checked whole. memory is nil outside a run.
 func (c *Cache) open(in *scope.Scope, memory *sync.Map) (*source, error) {
-	s := &source{}
+	s := &source{place: c.Place()}
 	var content *io.SectionReader
 	if c.path != "" {
 		path := in.Content(c.path)
@@ -147,9 +147,13 @@ func (c *Cache) open(in *scope.Scope, memory *sync.Map) (*source, error) {
 	var err error
 	if s.shape, s.rows, err = readContent(content); err != nil {
 		s.Close()
-		return nil, fmt.Errorf("%s %w; run the Cache Transform that fills it again", c.Place(), err)
+		return nil, s.refuse(err)
 	}
 	return s, nil
+}
+
+func (s *source) refuse(fault error) error {
+	return fmt.Errorf("%s %w; run the Cache Transform that fills it again", s.place, fault)
 }
 
 // Read implements flow.Dataset.
@@ -168,6 +172,7 @@ func (c *Cache) Read(_ context.Context, env *flow.Env, columns column.Schema) (f
 
 // source reads some columns of an open cache.
 type source struct {
+	place string
 	file  *os.File
 	shape spec.Shape
 	rows  *spill.Reader
@@ -201,12 +206,15 @@ type reader struct {
 
 func (r *reader) Fetch(context.Context) (bool, error) {
 	more, err := r.rows.Read(r.stored)
+	if err != nil {
+		return false, r.refuse(fmt.Errorf("cannot be read: %w", err))
+	}
 	// The stored origins belong to the run that filled the cache.
 	for row := 0; more && row < r.stored.Len(); row++ {
 		r.fetched++
 		r.stored.Origins[row] = column.NewOrigin(r.origins, r.fetched)
 	}
-	return more, err
+	return more, nil
 }
 
 func (r *reader) Decode(faults *column.Faults) (*column.Batch, error) {

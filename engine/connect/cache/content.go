@@ -25,6 +25,8 @@ const (
 	version     = 1
 	endMark     = "END\n"
 	trailerSize = 4 + len(endMark)
+	// mostHeaderBytes is for the line of JSON.
+	mostHeaderBytes = 4 << 20
 )
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
@@ -54,7 +56,10 @@ func (w *contentWriter) finish() error {
 	return w.out.Flush()
 }
 
-var errDamaged = errors.New("is damaged: its content does not match its checksum")
+var (
+	errDamaged   = errors.New("is damaged: its content does not match its checksum")
+	errMisshapen = errors.New("is damaged: its content is not laid out as a cache's")
+)
 
 // readContent checks all the content before it parses any. Its errors continue a sentence about the cache.
 func readContent(content *io.SectionReader) (shape spec.Shape, rows *spill.Reader, err error) {
@@ -79,13 +84,14 @@ func readContent(content *io.SectionReader) (shape spec.Shape, rows *spill.Reade
 	if sum.Sum32() != binary.BigEndian.Uint32(trailer) {
 		return shape, nil, errDamaged
 	}
-	rest := bufio.NewReader(io.NewSectionReader(content, 0, length))
-	_, _ = rest.ReadBytes('\n')
-	if line, _ := rest.ReadBytes('\n'); json.Unmarshal(line, &shape) != nil {
-		return shape, nil, errDamaged
+	rest := bufio.NewReaderSize(io.NewSectionReader(content, 0, length), int(min(length, mostHeaderBytes)))
+	_, _ = rest.ReadSlice('\n')
+	line, err := rest.ReadSlice('\n')
+	if err != nil || json.Unmarshal(line, &shape) != nil || len(shape.Columns) == 0 || shape.Traits != nil {
+		return shape, nil, errMisshapen
 	}
-	if rows, err = spill.NewReader(rest, shape.Columns); err != nil {
-		return shape, nil, errDamaged
+	if rows, err = spill.NewReader(rest, length, shape.Columns); err != nil {
+		return shape, nil, errMisshapen
 	}
 	return shape, rows, nil
 }

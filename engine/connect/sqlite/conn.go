@@ -22,9 +22,10 @@ import (
 
 // conn is one connection, used through the driver's own interface, which is faster than database/sql.
 type conn struct {
-	raw   *sqlite3.SQLiteConn
-	path  string
-	begun bool
+	raw  *sqlite3.SQLiteConn
+	path string
+	// writes is set in a transaction that was begun in order to write.
+	begun, writes bool
 	// span is nil unless the transaction serves several tasks. In a dry run, orphans is what Check last counted.
 	span    *sqldb.Span
 	orphans int64
@@ -54,8 +55,15 @@ func (d dialect) Connect(context.Context) (sqldb.Conn, error) {
 // explain adds what to do about the errors whose own words do not say.
 func (c *conn) explain(err error) error {
 	var failure sqlite3.Error
-	if errors.As(err, &failure) && failure.Code == sqlite3.ErrBusy {
+	switch errors.As(err, &failure); failure.Code {
+	case sqlite3.ErrBusy:
 		return fmt.Errorf("%w: another program has been using %s for 5 seconds; try again when it is done", err, c.path)
+	case sqlite3.ErrFull, sqlite3.ErrIoErr:
+		return fmt.Errorf("%w; see that there is room for %s, and in the temporary folder", err, c.path)
+	case sqlite3.ErrReadonly:
+		if c.writes {
+			return fmt.Errorf("%w; %s must be writable, and its folder too", err, c.path)
+		}
 	}
 	return err
 }
@@ -70,7 +78,7 @@ func (c *conn) Begin(ctx context.Context, writes bool) (err error) {
 		return nil
 	}
 	sql := "PRAGMA query_only = 1; BEGIN"
-	if writes {
+	if c.writes = writes; writes {
 		// Taking the lock now fails at once, where taking it later could fail after much work.
 		sql = "PRAGMA cache_size = -65536; BEGIN IMMEDIATE"
 	}

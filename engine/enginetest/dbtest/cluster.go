@@ -42,57 +42,60 @@ exec >/dev/null 2>&1
 read -r _
 `
 
-// lifeline is the keeper's input, kept here so that it is not collected and closed.
-var lifeline io.WriteCloser
-
 // startingTemp is read before any test can point TMPDIR at a folder that goes with the test.
 var startingTemp = os.TempDir()
 
-// startCluster starts a PostgreSQL that lasts as long as this process, and returns its address.
-func startCluster(password string) (address string, err error) {
+// cluster is a running PostgreSQL. It lasts until its lifeline, the keeper's input, is closed or collected.
+type cluster struct {
+	address  string
+	lifeline io.WriteCloser
+}
+
+func startCluster(password string) (started cluster, err error) {
 	programs, err := findPostgres()
 	if err != nil {
-		return "", err
+		return cluster{}, err
 	}
 	// Another process may take the port between its choice and its use.
 	const attempts = 3
 	for range attempts {
-		if address, err = startKeeper(programs, password); err == nil {
+		if started, err = startKeeper(programs, password); err == nil {
 			break
 		}
 	}
-	return address, err
+	return started, err
 }
 
-func startKeeper(programs, password string) (address string, err error) {
+func startKeeper(programs, password string) (cluster, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
-		return "", err
+		return cluster{}, err
 	}
 	port := listener.Addr().(*net.TCPAddr).Port
 	if err := listener.Close(); err != nil {
-		return "", err
+		return cluster{}, err
 	}
 	command := exec.Command("sh", "-c", keeper, "sh", programs, strconv.Itoa(port))
 	temp := detach(command)
 	command.Args, command.Dir = append(command.Args, temp), temp
-	if lifeline, err = command.StdinPipe(); err != nil {
-		return "", err
+	lifeline, err := command.StdinPipe()
+	if err != nil {
+		return cluster{}, err
 	}
 	output, err := command.StdoutPipe()
 	if err != nil {
-		return "", err
+		return cluster{}, err
 	}
 	command.Stderr = command.Stdout
 	if err := command.Start(); err != nil {
-		return "", err
+		return cluster{}, err
 	}
 	// If the keeper has gone already, its output says why.
 	_, _ = fmt.Fprintln(lifeline, password)
 	if said, _ := io.ReadAll(output); !strings.HasSuffix(string(said), "started\n") {
-		return "", errors.Join(errors.New(string(said)), command.Wait())
+		return cluster{}, errors.Join(errors.New(string(said)), command.Wait())
 	}
-	return listener.Addr().String(), nil
+	return cluster{listener.Addr().String(), lifeline}, nil
 }
 
 // findPostgres returns the folder of the server's programs, which Debian keeps off the PATH.

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -24,15 +25,21 @@ const (
 
 type postgresServer struct {
 	pool
-	address, password, version string
-	admin                      Session
-	databases                  int
+	cluster
+	password, version string
+	admin             Session
+	databases         int
 }
 
-var postgres = sync.OnceValues(func() (s *postgresServer, err error) {
-	s = &postgresServer{password: rand.Text()}
+var (
+	postgresPassword = rand.Text()
+	postgres         = sync.OnceValues(startPostgres)
+)
+
+func startPostgres() (s *postgresServer, err error) {
+	s = &postgresServer{password: postgresPassword}
 	s.create = s.createDatabase
-	if s.address, err = startCluster(s.password); err != nil {
+	if s.cluster, err = startCluster(s.password); err != nil {
 		return nil, err
 	}
 	if s.admin, err = s.connect(superuser, "postgres"); err != nil {
@@ -42,7 +49,7 @@ var postgres = sync.OnceValues(func() (s *postgresServer, err error) {
 		"CREATE ROLE %[1]s LOGIN PASSWORD '%[3]s'; CREATE ROLE %[2]s LOGIN PASSWORD '%[3]s' IN ROLE %[1]s; SELECT version()",
 		postgresLogin, OtherPostgresLogin, s.password))
 	return s, errors.Join(err, os.Setenv(postgresPasswordEnv, s.password))
-})
+}
 
 // Postgres returns an empty database. The first call starts a server, which goes when the process does.
 func Postgres(t testing.TB) *Database {
@@ -51,8 +58,45 @@ func Postgres(t testing.TB) *Database {
 	if err != nil {
 		t.Fatalf("cannot start PostgreSQL: %v", err)
 	}
-	taken := s.take(t)
-	return &Database{t, KindPostgres, taken.url, postgresPasswordEnv, strings.TrimSpace(s.version), taken}
+	return s.database(t, s.take(t))
+}
+
+func (s *postgresServer) database(t testing.TB, in *slot) *Database {
+	return &Database{t, KindPostgres, in.url, postgresPasswordEnv, strings.TrimSpace(s.version), in}
+}
+
+// FragilePostgres returns an empty database on a server of the test's own. crash kills the process of one of its
+// sessions, at which the server kills all the others, and returns once that has recovered from its log.
+func FragilePostgres(t testing.TB) (database *Database, crash func(pid int)) {
+	t.Helper()
+	s, err := startPostgres()
+	if err != nil {
+		t.Fatalf("cannot start PostgreSQL: %v", err)
+	}
+	t.Cleanup(func() { _ = s.lifeline.Close() })
+	own, err := s.create()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s.database(t, own), func(pid int) {
+		t.Helper()
+		process, err := os.FindProcess(pid)
+		if err == nil {
+			err = process.Kill()
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, _ = own.session.Run(t.Context(), "SELECT pg_sleep(60)")
+		const attempts = 6000
+		for range attempts {
+			if own.session, err = own.connect(); err == nil {
+				return
+			}
+			time.Sleep(10 * time.Millisecond)
+		}
+		t.Fatalf("the server has not recovered: %v", err)
+	}
 }
 
 func (s *postgresServer) url(user *url.Userinfo, database string) string {
