@@ -95,6 +95,7 @@ func TestFailuresAreHandledAndPutUpWith(t *testing.T) {
 		{nil, with(tasks(failing(nil), after), handler("OnError", note)), flow.Failed, "Bad"},
 		{nil, with(tasks(failing(with("DTS:MaxErrorCount=0")), after)), flow.Failed, "After"},
 		{with("DTS:MaxErrorCount=0"), with(tasks(failing(nil), after)), flow.Done, ""},
+		{with("DTS:MaxErrorCount=0"), with(tasks(failing(with("DTS:FailPackageOnFailure=True")), after)), flow.Failed, ""},
 		{nil, with(tasks(failing(with("DTS:Disabled=True")), after)), flow.Done, "After"},
 		{nil, with(tasks(failing(nil, sets("Disable", "1 == 1")), after)), flow.Done, "After"},
 		{nil, with(tasks(failing(nil, handler("OnPreExecute", tasks(logs("Before", "System::TaskName")))), after)), flow.Failed, "Before"},

@@ -2,7 +2,6 @@ package dtsx
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,6 +28,9 @@ func (p *part) executeSQL(t *project.Task) {
 		bindings = nil
 	case result == "XML":
 		p.refuse("it gathers its result as XML")
+	case result == "Rowset" && !p.readsObject(bindings[0].attr("DtsVariableName"), nil):
+		p.note("nothing in the package reads %s, so its rows are no longer kept", bindings[0].attr("DtsVariableName"))
+		bindings = nil
 	case result == "Rowset":
 		i := slices.IndexFunc(p.element.parent.children, func(loop *element) bool { return p.fillerOf(loop) == p.element })
 		if i < 0 {
@@ -99,7 +101,9 @@ func (p *part) statement() *control.ExecuteSQLSettings {
 		s.SQL, bindings = withMarkers(s.SQL, bindings)
 	default:
 		bindings = byPosition(bindings)
-		if markers := countMarkers(string(s.SQL)); s.SQL != "" && markers < len(bindings) {
+		if len(bindings) == 0 {
+			break
+		} else if markers := p.mostMarkers(s.SQL, s.SQLExpression); s.SQLFile == "" && markers < len(bindings) {
 			p.note("parameters for which its SQL has no ? were left out")
 			bindings = bindings[:markers]
 		}
@@ -119,6 +123,38 @@ func (p *part) sql(text string) spec.SQL {
 
 func countMarkers(sql string) int {
 	return len(slices.DeleteFunc(sqlToken().FindAllString(sql, -1), func(token string) bool { return token != "?" }))
+}
+
+// mostMarkers returns the most ? markers that some SQL can have, which is written or else comes from a converted expression.
+func (p *part) mostMarkers(sql spec.SQL, expression spec.Expression) int {
+	if expression == "" {
+		return countMarkers(string(sql))
+	}
+	return p.questionMarks(string(expression), 0)
+}
+
+// questionMarks counts those in the texts that an expression is made of. The first has Sluice's names, and those of its variables SSIS's.
+func (p *part) questionMarks(expression string, steps int) (count int) {
+	for _, t := range tokenize(expression) {
+		literal, _ := t.literal()
+		if count += strings.Count(literal, "?"); !t.isVariable() || strings.HasPrefix(t.variable(), "System::") {
+			continue
+		}
+		v := p.find(t.variable())
+		if steps == 0 {
+			known := slices.Concat(p.values, p.usedParameters)
+			v = nth(known, slices.IndexFunc(known, func(v *value) bool { return v.Name == t.variable() }))
+		}
+		switch {
+		case v == nil || steps == mostSteps || count > mostParts || v.Type == "" && v.formula == "" && v.assigned:
+			return mostParts
+		case v.formula != "":
+			count += p.questionMarks(v.formula, steps+1)
+		default:
+			count += strings.Count(v.saved, "?")
+		}
+	}
+	return count
 }
 
 // byPosition orders bindings that are all named by number. Any others count in the order listed.
@@ -172,41 +208,6 @@ func procedureCall(procedure spec.SQL, bindings []*element) (_ spec.SQL, used []
 		arguments, used = append(arguments, parameterName(binding)+" = ?"+map[string]string{"Output": " OUTPUT"}[direction]), append(used, binding)
 	}
 	return spec.SQL(strings.TrimSpace(call + string(procedure) + " " + strings.Join(arguments, ", "))), used
-}
-
-var terminatorNames = strings.NewReplacer("{CR}", `\r`, "{LF}", `\n`, "Comma {,}", ",", "Semicolon {;}", ";", "Colon {:}", ":", "Vertical Bar {|}", "|", "Tab {t}", `\t`, "Tab", `\t`, "'", "''")
-
-// bulkInsert writes the statement that SSIS would send. So the server reads the file, as it did then.
-func (p *part) bulkInsert(t *project.Task) {
-	data := p.element.data()
-	options := []string{
-		"FIELDTERMINATOR = '" + terminatorNames.Replace(cmp.Or(data.attr("FieldTerminator"), "Tab")) + "'",
-		// T-SQL reads \n as CR LF, and needs a line feed alone in hex.
-		"ROWTERMINATOR = '" + strings.NewReplacer(`\r\n`, `\n`, `\n`, "0x0a").Replace(terminatorNames.Replace(cmp.Or(data.attr("RowTerminator"), "{CR}{LF}"))) + "'",
-		"CODEPAGE = '" + terminatorNames.Replace(cmp.Or(data.attr("CodePage"), "RAW")) + "'",
-	}
-	for _, attribute := range cmp.Or(data, p.element).attributes {
-		switch name, value := attribute.Name.Local, attribute.Value; name {
-		case "FirstRow", "LastRow", "BatchSize", "MaximumErrors":
-			options = append(options, fmt.Sprintf("%s = %d", strings.ToUpper(strings.Replace(name, "imum", "", 1)), number(value)))
-		case "KeepNulls", "KeepIdentity", "FireTriggers", "TableLock":
-			if isTrue(value) {
-				options = append(options, strings.ToUpper(strings.NewReplacer("Fire", "Fire_", "Table", "Tab").Replace(name)))
-			}
-		case "FormatFile", "UseFormatFile", "DataFileType":
-			p.refuse("it has a format file or a data file type")
-		}
-	}
-	if !strings.EqualFold(data.attr("CheckConstraints"), "false") {
-		options = append(options, "CHECK_CONSTRAINTS")
-	}
-	path := p.filePath(data.attr("SourceConnectionName"), File)
-	p.ask("it became a BULK INSERT statement, so its file must be where the server can read it, as in SSIS")
-	define(t, control.ExecuteSQL, &control.ExecuteSQLSettings{
-		Connection: p.connect(sqlserver.ConnectionKind, data.attr("DestinationConnectionName")).name,
-		SQLExpression: spec.Expression(quote("BULK INSERT "+data.attr("DestinationTableName")+" FROM '") + ` + REPLACE(` + path + `, "'", "''") + ` +
-			quote("' WITH ("+strings.Join(options, ", ")+")")),
-	})
 }
 
 var (

@@ -10,8 +10,21 @@ import (
 
 // tolerates reports whether a task, container or package ends in success despite errors. They still count against all around it.
 func tolerates(e *element) bool {
-	most := e.attr("MaxErrorCount")
-	return most != "" && most != "1" || e.attr("ForceExecutionResult") == "0"
+	return allowsErrors(e) && failsAnyway(e) == nil || e.attr("ForceExecutionResult") == "0"
+}
+
+func allowsErrors(e *element) bool {
+	return e.attr("MaxErrorCount") != "" && e.attr("MaxErrorCount") != "1"
+}
+
+// failsAnyway returns a task whose failure fails a container whatever that allows, or nil. The Import and Export Wizard's packages have one.
+func failsAnyway(container *element) *element {
+	for e := range container.walk() {
+		if e != container && (isTrue(e.attr("FailParentOnFailure")) && e.holder() == container || isTrue(e.attr("FailPackageOnFailure")) && container.parent == nil) {
+			return e
+		}
+	}
+	return nil
 }
 
 // ignoringFailure returns a task that runs some others once, and succeeds whatever they do.
@@ -29,6 +42,8 @@ var stockDescription = lazyPattern(`(?i)^$|\b(task|container)$|^(t[aâ]che|conte
 func (p *part) checkOptions() {
 	e := p.element
 	switch most := number(e.attr("MaxErrorCount")); {
+	case !tolerates(e) && allowsErrors(e):
+		p.ask("it put up with errors, except those of tasks such as %s; now any failure fails it", failsAnyway(e).attr("ObjectName"))
 	case !tolerates(e):
 	case most > 1:
 		p.ask("it put up with %d errors; it now puts up with any number", most-1)
@@ -43,9 +58,9 @@ func (p *part) checkOptions() {
 			p.lose("it stayed outside the transaction around it, and now joins that; move it out, or to an on-error flow")
 		}
 	}
-	for around := e.holder(); around != nil; around = around.holder() {
-		if tolerates(around) && (isTrue(e.attr("FailPackageOnFailure")) || isTrue(e.attr("FailParentOnFailure")) && around == e.parent.parent) {
-			p.lose("its failure used to fail %s, which now puts up with it like any other", around.attr("ObjectName"))
+	for around := e.holder(); around != nil && isTrue(e.attr("FailPackageOnFailure")); around = around.holder() {
+		if stopsErrors(e) || stopsErrors(around) {
+			p.lose("its failure failed the package although its errors were kept from it, and now does not")
 		}
 	}
 	if text := e.attr("Description"); text != e.attr("ObjectName") && !stockDescription().MatchString(text) {

@@ -54,6 +54,8 @@ func (p *part) foreachLoop(t *project.Task) {
 		}
 	case "ForEachADOEnumerator":
 		p.overRows(s, enumerator, results)
+	case "":
+		p.refuse("it has no enumerator yet")
 	default:
 		p.refuse("Sluice loops over files, rows and lists, and has no %s", spaced(class))
 	}

@@ -1,6 +1,7 @@
 package dtsx
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -92,11 +93,7 @@ func (s *step) pivot() {
 		}
 		totals.Aggregates = append(totals.Aggregates, measure)
 	}
-	if tests == nil {
-		s.refuse("it has no pivoted columns yet")
-		return
-	}
-	known := only("Pivot key", strings.Join(tests, " || "), key)
+	known := only("Pivot key", cmp.Or(strings.Join(tests, " || "), "FALSE"), key)
 	all, distinct := field{name: rows.unusedName("Pivoted rows")}, field{name: rows.unusedName("Pivot keys")}
 	counted, fault := aggregate.Measure{Function: aggregate.CountAll, As: all.name}, "Key twice or unknown"
 	if isTrue(s.element.property("PassThroughUnmatchedPivotKeys")) {

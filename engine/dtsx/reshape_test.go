@@ -70,10 +70,10 @@ func TestAWorkbookIsWrittenAndReadThroughItsQuery(t *testing.T) {
 		dataFlow("Write", "In.Out>Sheet.In", strings.Replace(fileSource("In", "in.csv", "año wstr", "n r8"), ">false<", ">true<", 1),
 			component("Sheet", "Microsoft.ExcelDestination", "Book", properties("AccessMode=0", "OpenRowset='My sales$'"), input(into("In[año]", "año wstr"), into("In[n]", "n r8")))),
 		dataFlow("Read", "Sheet.Out>Write.In",
-			component("Sheet", "Microsoft.ExcelSource", "Book", properties("AccessMode=2", "SqlCommand=SELECT año, [n]\nFROM ['My sales$']\nWHERE (año IS NOT NULL) AND ([n] is not null)"),
+			component("Sheet", "Microsoft.ExcelSource", "Book", properties("AccessMode=2", "SqlCommand=SELECT DISTINCT año, [n]\nFROM ['My sales$']\nWHERE (año IS NOT NULL) AND ([n] is not null)"),
 				output(stored("año wstr length=255"), stored("n r8"))),
 			fileDestination("Write", "out.csv", "Sheet[año]>year", "Sheet[n]>n")))),
-		"in.csv", "a,n\n007,1.5\n,2\nx,\ny,4\n")
+		"in.csv", "a,n\n007,1.5\n,2\nx,\ny,4\nY,4\n")
 	i.run()
 	i.wantFile("out.csv", "year,n 007,1.5 y,4")
 }

@@ -72,7 +72,7 @@ func (p *part) database(name string) (*flow.ConnectionKind, any) {
 	case forAccess().MatchString(driver) && slices.Contains([]string{".mdb", ".accdb"}, extension(pairIn(t.text, "data source"))):
 		p.ask("Sluice cannot open %s; copy its tables into a SQLite database, and point the connection at that", baseName(pairIn(t.text, "data source")))
 		return sqlite.ConnectionKind, &sqlite.Settings{Path: spec.FilePath(embed(p.pathReference("", File, name)))}
-	case driver == "ODBC":
+	case driver == "ODBC" || strings.Contains(driver, "System.Data.Odbc") || strings.HasPrefix(strings.ToUpper(driver), "MSDASQL"):
 		p.refuse("it names an ODBC data source, which tells nothing of its server")
 	default:
 		p.refuse("Sluice has no driver for %s", strings.SplitN(driver, ",", 2)[0])

@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/engine/transform"
+	"sluice/engine/transform/sorting"
 )
 
 const sheetColumn = "(?:[\\pL\\pN_]+|\\[[^\\]]+\\]|`[^`]+`)"
@@ -41,9 +43,29 @@ func (s *step) heading(name string) string {
 }
 
 var (
-	filledOnly = lazyPattern(`(?is)^(.*?)\s+where\s+((?:[(\s]*` + sheetColumn + `\s+is\s+not\s+null[)\s]*(?:and\b)?)+);?$`)
-	filledTest = lazyPattern(`(?i)(` + sheetColumn + `)\s+is\s+not\s+null`)
+	selectDistinct = lazyPattern(`(?i)^select\s+distinct\s+`)
+	filledOnly     = lazyPattern(`(?is)^(.*?)\s+where\s+((?:[(\s]*` + sheetColumn + `\s+is\s+not\s+null[)\s]*(?:and\b)?)+);?$`)
+	filledTest     = lazyPattern(`(?i)(` + sheetColumn + `)\s+is\s+not\s+null`)
 )
+
+// cutDistinct takes DISTINCT from a query, and reports whether it had that.
+func cutDistinct(selection *flow.Selection) bool {
+	query := string(selection.Query)
+	selection.Query = spec.SQL(selectDistinct().ReplaceAllString(query, "SELECT "))
+	return string(selection.Query) != query
+}
+
+// keepDistinct adds a helper after the source that does as the provider did: it sorts, and takes texts that differ only in case for equal.
+func (s *step) keepDistinct() {
+	rows, settings := s.outputs[s.output()], &sorting.Settings{RemoveDuplicates: yes}
+	if len(rows.fields) != len(externals(s.output())) {
+		s.refuse("its query takes the distinct rows of more columns than it reads")
+	}
+	for _, f := range rows.fields {
+		settings.Keys = append(settings.Keys, sorting.Key{Input: f.input(), Comparison: sorting.Comparison{IgnoreCase: spec.BoolOf(f.typ.Kind == column.Text)}})
+	}
+	s.outputs[s.output()] = s.help("distinct", sorting.Kind, settings, rows)
+}
 
 // cutFilter takes from a query the usual condition that skips a sheet's empty rows, and returns the columns that must have values.
 func cutFilter(selection *flow.Selection) (filled []string) {

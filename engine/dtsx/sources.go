@@ -71,9 +71,9 @@ func (s *step) selection() (selection flow.Selection) {
 	}
 	mapped := mappedParameter().FindAllStringSubmatch(s.element.property("ParameterMapping"), -1)
 	slices.SortStableFunc(mapped, func(a, b []string) int { return number(a[1]) - number(b[1]) })
-	if selection.QueryExpression == "" {
+	if len(mapped) > 0 {
 		// SSIS keeps the mappings of markers that have been edited away.
-		mapped = mapped[:min(len(mapped), countMarkers(string(selection.Query)))]
+		mapped = mapped[:min(len(mapped), s.mostMarkers(selection.Query, selection.QueryExpression))]
 	}
 	for _, match := range mapped {
 		selection.Parameters = append(selection.Parameters, project.Literal{Text: embed(s.reference(match[2]))})
@@ -85,9 +85,10 @@ func (s *step) tableSource() {
 	c, selection := s.connection(s.likelyKind()), s.selection()
 	stored := plain
 	var filled []string
+	distinct := false
 	s.checkDialect(c, selection)
 	if c.kind == excel.ConnectionKind {
-		filled = cutFilter(&selection)
+		filled, distinct = cutFilter(&selection), cutDistinct(&selection)
 		selection, stored = s.sheet(selection), s.heading
 	} else {
 		s.expect(externals(s.output()))
@@ -105,6 +106,9 @@ func (s *step) tableSource() {
 	}
 	if s.finishSource(r, rejected, transform.Spelling{DecimalMark: "."}); filled != nil {
 		s.keepFilled(filled)
+	}
+	if distinct {
+		s.keepDistinct()
 	}
 }
 

@@ -62,3 +62,13 @@ func TestAnOptionOfAConnectionMayComeFromAParameter(t *testing.T) {
 		t.Errorf("the connection has %s", i.Result.Project.Connections[0].Settings)
 	}
 }
+
+func TestParametersThatAnExpressionHasNoMarkerForAreLeftOut(t *testing.T) {
+	i := withLog(importing(t, "p.dtsx", packageOf(managers(database), variables(variable("A", "8", "a"), variable("Values", "8", "", formula(`"VALUES (?)"`)...), variable("Rows", "13", "")), arrows("Log>Ask"), tasks(
+		task("Log", "Microsoft.ExecuteSQLTask", nil, sets("SqlStatementSource", `"INSERT INTO log " + @[User::Values]`),
+			data("SqlTaskData", with("Connection={DB}"), binding("0", "User::A"), binding("1", "System::TaskName"))),
+		task("Ask", "Microsoft.ExecuteSQLTask", nil, data("SqlTaskData", with("Connection={DB}", "SqlStatementSource=INSERT INTO log VALUES ('b'), ('c') RETURNING line", "ResultType=ResultSetType_Rowset"),
+			tag("ResultBinding", with("ResultName=0", "DtsVariableName=User::Rows"))))))))
+	i.run()
+	i.wantRows("SELECT * FROM log", "a b c")
+}
