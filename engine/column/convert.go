@@ -22,6 +22,8 @@ type Converter struct {
 	To Column
 	// Format is how numbers and dates are spelt in text that is converted.
 	Format Format
+	// Settable is set where a setting gives that format. Elsewhere text in doubt must get its type at the source.
+	Settable bool
 	// Stored is set if that text is a database's, where a point never groups thousands.
 	Stored bool
 	// Round makes a number with more digits after the mark than the type has round, half away from zero.
@@ -114,6 +116,9 @@ func appendWholeFloat(dst []byte, f float64) []byte {
 
 func (c *Converter) parse(dst *Vector, text []byte, faults *Faults) {
 	if err := c.parser.append(dst, text); err != nil {
+		if !c.Settable && (errors.Is(err, errWhichMark) || errors.Is(err, errWhichOrder)) {
+			err = fmt.Errorf("%w, and give the column its type in the source", err)
+		}
 		c.reject(dst, Quote(text), err, faults)
 	}
 }

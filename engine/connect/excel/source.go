@@ -90,7 +90,7 @@ func (d *dataset) Read(_ context.Context, env *flow.Env, columns column.Schema) 
 func (s *source) NewReader() flow.Reader {
 	r := &reader{source: s, texts: make([]column.Vector, len(s.columns)), converters: make([]column.Converter, len(s.columns))}
 	for i, c := range s.columns {
-		r.converters[i] = column.Converter{To: c}
+		r.converters[i] = column.Converter{To: c, Settable: true}
 	}
 	r.batch.Vectors = make([]*column.Vector, len(s.columns))
 	return r

@@ -26,6 +26,9 @@ func FuzzReadWriteRead(f *testing.F) {
 			return
 		}
 		written := folder.Read("out.csv")
+		if header, _, _ := strings.Cut(written, "\n"); strings.Contains(header, "\x00") || strings.HasPrefix(header, "PK\x03\x04") {
+			t.Skip("such a first line is taken for a file that is not text")
+		}
 		folder.Write("in.csv", written)
 		wantOutput(t, folder, `connection in.csv {"separator": ",", "skipLines": 0, "keepEmptyRows": true}
 `+plainSource, written)

@@ -64,7 +64,7 @@ func (r *reader) decode(faults *column.Faults) (*column.Batch, error) {
 	r.env.Count(countEmptyRows, empty)
 	for i := range r.converters {
 		converter := &r.converters[i]
-		converter.To, converter.Format = r.columns[i], r.formats[i]
+		converter.To, converter.Format, converter.Settable = r.columns[i], r.formats[i], true
 		converter.Round = r.options.RoundDecimals.On() && converter.To.Type.Kind == column.Decimal
 		r.readEmpties(i)
 		r.batch.Vectors[i] = converter.Convert(&r.texts[i], faults)
