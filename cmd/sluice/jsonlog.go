@@ -32,7 +32,7 @@ func (e event) level() spec.Severity { return e.Level }
 
 func (l jsonLog) emit(line interface{ level() spec.Severity }) {
 	if !l.quiet || line.level() != info {
-		_, _ = l.to.Write(append(project.Compact(line), '\n'))
+		_, _ = l.to.Write(inert(append(project.Compact(line), '\n')))
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
@@ -15,24 +14,14 @@ import (
 	"sluice/engine/spec"
 )
 
-// write prints text in which names and values from files cannot steer the terminal.
-func write(w io.Writer, format string, args ...any) {
-	_, _ = io.WriteString(w, strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return utf8.RuneError
-		}
-		return r
-	}, fmt.Sprintf(format, args...)))
-}
-
 func writeProblem(w io.Writer, problem spec.Problem, packages int) {
 	place := problem.PlaceAmong(packages)
 	if place != "" {
 		place += ": "
 	}
-	write(w, "%s: %s%s\n", cmp.Or(string(problem.Severity), "note"), place, problem.Message)
+	write(w, "%s: %s%s\n", cmp.Or(string(problem.Severity), "note"), oneLine(place), indented(problem.Message))
 	for _, line := range problem.Details() {
-		write(w, "  %s\n", line)
+		write(w, "  %s\n", indented(line))
 	}
 }
 
@@ -51,7 +40,7 @@ func writeTable(w io.Writer, rows [][]string, numeric int) {
 			if i == numeric {
 				width = widths[i]
 			}
-			fmt.Fprintf(&line, "%*s  ", width, cell)
+			fmt.Fprintf(&line, "%*s  ", width, oneLine(cell))
 		}
 		write(w, "%s\n", strings.TrimRight(line.String(), " "))
 	}
@@ -101,7 +90,7 @@ func writeTask(w io.Writer, task control.TaskReport) {
 	if task.OnError {
 		name = "On error, " + name
 	}
-	write(w, "%s: %s\n", name, task.Outcome())
+	write(w, "%s: %s\n", oneLine(name), indented(task.Outcome()))
 	rows := [][]string{{"", "From", "Output", "To", "Rows"}}
 	for _, path := range task.Paths {
 		if path.To != "" || path.Rows > 0 || path.Output != flow.ErrorPort.Name {

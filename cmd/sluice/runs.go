@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -69,10 +70,12 @@ func (c console) runs(ctx context.Context, args []string) int {
 }
 
 func (c console) writeJSON(value any) {
-	encoder := json.NewEncoder(c.out)
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value)
+	_, _ = c.out.Write(inert(text.Bytes()))
 }
 
 func (c console) listRuns(runs []history.Run) {

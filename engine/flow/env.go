@@ -234,8 +234,10 @@ func (e *Env) setState(state State) {
 
 // release frees what the component has deferred.
 func (e *Env) release() {
-	for _, free := range e.deferred {
+	// After a panic in one, the call that ends the run frees the rest.
+	for e.Gathered = nil; len(e.deferred) > 0; {
+		free := e.deferred[0]
+		e.deferred[0], e.deferred = nil, e.deferred[1:]
 		free()
 	}
-	e.deferred, e.Gathered = nil, nil
 }

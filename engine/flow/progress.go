@@ -61,7 +61,8 @@ func (x *Execution) Progress() Progress {
 			component.Reading, component.Share = h.env.reading.seconds(), h.env.share
 		}
 		if h.env.cache != nil {
-			component.Cache = h.env.cache()
+			// A figure is not worth the goroutine that asks for it, which may be the designer's.
+			_ = Guard(func() error { component.Cache = h.env.cache(); return nil })
 		}
 		progress.Components = append(progress.Components, component)
 		h.env.mu.Unlock()
