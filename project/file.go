@@ -31,10 +31,7 @@ const PackageExtension = ".package.json"
 
 // PathFrom returns where the package's own file is, for a project in that folder.
 func (p *Package) PathFrom(folder string) string {
-	if filepath.IsAbs(p.File) {
-		return p.File
-	}
-	return filepath.Join(folder, p.File)
+	return atomicfile.Locate(folder, p.File)
 }
 
 // Load reads a project file, and the files of its packages and environments.
@@ -103,7 +100,7 @@ func (p *Project) Save(path string) error {
 		if err != nil {
 			return err
 		}
-		twice := slices.ContainsFunc(files, func(other *atomicfile.File) bool { return other.Target() == file.Target() })
+		twice := slices.ContainsFunc(files, func(other *atomicfile.File) bool { return atomicfile.SamePath(other.Target(), file.Target()) })
 		if files = append(files, file); twice {
 			return fmt.Errorf("%s is named for two parts of the project; give each its own file", path)
 		}

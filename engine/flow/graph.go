@@ -9,6 +9,7 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/spec"
 	"sluice/project"
+	"sluice/project/atomicfile"
 )
 
 // Graph is a planned data flow.
@@ -220,11 +221,11 @@ func (g *Graph) checkFiles() {
 			if n.Plan.Part != "" && other.Plan.Part != "" && !samePart {
 				continue
 			}
-			if other.Plan.Use.Place == n.Plan.Use.Place && other.Plan.Use.Access < Write && (!n.Plan.Extends || samePart) && n.Plan.Makes == nil {
+			if atomicfile.SamePath(other.Plan.Use.Place, n.Plan.Use.Place) && other.Plan.Use.Access < Write && (!n.Plan.Extends || samePart) && n.Plan.Makes == nil {
 				g.Problems = append(g.Problems, spec.Problem{Severity: spec.Warning, Component: n.Name, Field: "connection",
 					Message: fmt.Sprintf("it overwrites the file that %s reads", other.Name)})
 			}
-			if other.Plan.Use.Place == n.Plan.Use.Place && (other.Plan.Use.Access == Write || other.Plan.Use.Access == Replace && j < i) {
+			if atomicfile.SamePath(other.Plan.Use.Place, n.Plan.Use.Place) && (other.Plan.Use.Access == Write || other.Plan.Use.Access == Replace && j < i) {
 				own := "file"
 				if samePart {
 					own = "sheet or file"

@@ -43,7 +43,7 @@ func (s *Scope) add(f File) {
 }
 
 func indexOf(files []File, target string) int {
-	return slices.IndexFunc(files, func(f File) bool { return f.Target() == target })
+	return slices.IndexFunc(files, func(f File) bool { return atomicfile.SamePath(f.Target(), target) })
 }
 
 // Share returns the file staged for a target that several components write

@@ -150,6 +150,9 @@ func (f *File) Sync() error {
 	if _, err := os.Stat(f.Path()); err != nil {
 		return f.failed(fmt.Errorf("another program removed its new content, %s", f.Path()))
 	}
+	if err := awaitFree(f.target); err != nil {
+		return f.failed(err)
+	}
 	return f.checkTarget()
 }
 
@@ -158,7 +161,7 @@ func (f *File) Commit() error {
 	if err := f.checkTarget(); err != nil {
 		return err
 	}
-	if err := os.Rename(f.temp.Name(), f.target); err != nil {
+	if err := replace(f.temp.Name(), f.target); err != nil {
 		return f.failed(err)
 	}
 	f.release()

@@ -205,9 +205,9 @@ type reader struct {
 }
 
 func (r *reader) Fetch(context.Context) (bool, error) {
-	more, err := r.rows.Read(r.stored)
+	more, err := next(r.rows, r.stored)
 	if err != nil {
-		return false, r.refuse(fmt.Errorf("cannot be read: %w", err))
+		return false, r.refuse(err)
 	}
 	// The stored origins belong to the run that filled the cache.
 	for row := 0; more && row < r.stored.Len(); row++ {

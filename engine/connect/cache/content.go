@@ -10,8 +10,10 @@ import (
 	"hash"
 	"hash/crc32"
 	"io"
+	"slices"
 	"sync"
 
+	"sluice/engine/column"
 	"sluice/engine/scope"
 	"sluice/engine/spec"
 	"sluice/engine/spill"
@@ -94,6 +96,43 @@ func readContent(content *io.SectionReader) (shape spec.Shape, rows *spill.Reade
 		return shape, nil, errMisshapen
 	}
 	return shape, rows, nil
+}
+
+// next replaces the rows of batch with the next ones, or returns false at the end. Its errors are like readContent's.
+func next(rows *spill.Reader, batch *column.Batch) (bool, error) {
+	more, err := rows.Read(batch)
+	if err != nil {
+		return false, fmt.Errorf("cannot be read: %w", err)
+	}
+	if more && slices.ContainsFunc(batch.Vectors, leavesCalendar) {
+		return false, errMisshapen
+	}
+	return more, nil
+}
+
+// leavesCalendar reports whether a vector has a date or time that could not even be printed.
+func leavesCalendar(v *column.Vector) bool {
+	last := int64(column.LastTick)
+	switch v.Type.Kind {
+	case column.Date:
+		last /= column.TicksPerDay
+	case column.Time:
+		last = column.TicksPerDay
+	case column.DateTime, column.DateTimeTZ:
+	default:
+		return false
+	}
+	const minutesPerDay = 24 * 60
+	for row, word := range v.Words {
+		var offset int64
+		if v.Type.Wide() {
+			offset = v.Highs[row]
+		}
+		if word += offset * column.TicksPerMinute; word < 0 || word > last || offset < -minutesPerDay || offset > minutesPerDay {
+			return true
+		}
+	}
+	return false
 }
 
 // held is the content of a cache in memory. It is staged like a file, so that a failed task leaves none.

@@ -35,7 +35,7 @@ func readSealed(t *testing.T, body []byte) (rows int, err error) {
 		return 0, err
 	}
 	for batch := column.NewBatch(shape.Columns); ; rows += batch.Len() {
-		if more, err := reader.Read(batch); !more {
+		if more, err := next(reader, batch); !more {
 			return rows, err
 		}
 		for _, v := range batch.Vectors {
