@@ -89,6 +89,16 @@ func TestAServerNeedsOnlyItsOwnEnvironmentFile(t *testing.T) {
 	expect(t, exitInvalid, "cannot read "+f.Path("shop.dev.env.json"), "run", path, "--env", "dev")
 }
 
+func TestCheckFailsWithoutAPasswordThoughAnEarlierTaskMayMakeTheTable(t *testing.T) {
+	f := enginetest.New(t)
+	f.Write("p.sluice.json", string(f.Flow(`connection Db postgres {"url": "postgres://etl@127.0.0.1/shop", "passwordEnv": "SLUICE_TEST_UNSET"}
+task Make {"connection": "Db", "sql": "CREATE TABLE t(v int)"}
+task Read
+In database-source {"connection": "Db", "table": "t"}
+Make => Read`).Project.Encode()))
+	expect(t, exitInvalid, "error: Read › In: the environment variable SLUICE_TEST_UNSET is not set", "check", f.Path("p.sluice.json"))
+}
+
 func TestPasswordsWithoutAKeyring(t *testing.T) {
 	f, database := enginetest.New(t), dbtest.Postgres(t)
 	f.Write("p.sluice.json", `{"format": 1, "name": "P", "connections": [{"name": "Db", "kind": "postgres"}], "environments": [{"name": "prod"}],

@@ -102,7 +102,11 @@ func writeTask(w io.Writer, task control.TaskReport) {
 	}
 	counted := task.WasKept()
 	for _, component := range task.Components {
-		if counts := component.Counts.String(); counts != "" && counted {
+		counts := component.Counts.String()
+		switch kept := task.KeptBy(component.Name); {
+		case kept > 0 && counted:
+			write(w, "  %s: %s; %s kept through a rollback\n", component.Name, counts, humanize.Comma(kept))
+		case counts != "" && counted:
 			write(w, "  %s: %s\n", component.Name, counts)
 		}
 		if component.Cache != nil && counted {

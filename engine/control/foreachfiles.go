@@ -64,7 +64,7 @@ func (l *foreach) planFiles(p *planner, s *ForeachSettings) {
 			p.mismatch("folder", files.folder, err)
 		}
 		if paths = []string{shape.First}; shape.First == "" {
-			paths[0] = strings.NewReplacer("*", "any", "?", "x").Replace(s.Mask)
+			paths[0] = spec.StandIn(s.Mask)
 			first.imagined = filepath.Join(files.folder, paths[0])
 		}
 		first.values = l.pass(0).values

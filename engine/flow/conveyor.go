@@ -59,10 +59,7 @@ func convey(ctx context.Context, source Source, goroutines int, newCarrier func(
 		})
 	}
 	group.Wait()
-	if c.setback.err != nil && c.setback.at <= c.failedAt {
-		return c.setback.err
-	}
-	return c.failure
+	return c.outcome(ctx)
 }
 
 func (c *conveyor) work(ctx context.Context, t *trip, reader Reader, newCarrier func(Reader) carrier) error {

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -30,6 +31,7 @@ func (x *Execution) markWanted(s *stage) {
 // setback is the earliest failure that a conveyor has gone on from.
 type setback struct {
 	at  int64
+	env *Env
 	err error
 }
 
@@ -41,12 +43,25 @@ func (t trip) goOn(env *Env, err error) {
 	c.mu.Lock()
 	first := c.setback.err == nil
 	if t.number < c.setback.at {
-		c.setback = setback{t.number, env.blame(err)}
+		c.setback = setback{t.number, env, err}
 	}
 	c.mu.Unlock()
 	if c.moved.Broadcast(); first {
 		env.Logf("it has failed; the data flow reads on only for the rows that are kept")
 	}
+}
+
+// outcome returns the error of the earliest batch that failed, once all have ended.
+func (c *conveyor) outcome(ctx context.Context) error {
+	first := c.setback
+	if first.err == nil || first.at > c.failedAt {
+		return c.failure
+	}
+	if ctx.Err() != nil {
+		// The run will tell only of the stop.
+		first.env.Warnf("before the stop, %v", first.err)
+	}
+	return first.env.blame(first.err)
 }
 
 func (t trip) doomed() bool {

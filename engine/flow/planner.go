@@ -131,7 +131,9 @@ func (p *Planner) Shape(subject spec.Subject) spec.Shape {
 	})
 	shape, err := p.context.Catalog.Shape(subject)
 	if err != nil {
-		if !errors.Is(err, spec.ErrUnknown) {
+		if errors.Is(err, spec.ErrNoPassword) {
+			p.Errorf("connection", "%v", err)
+		} else if !errors.Is(err, spec.ErrUnknown) {
 			p.Mismatchf("connection", "%v", err)
 		}
 		shape = spec.Shape{}

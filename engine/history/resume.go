@@ -90,7 +90,7 @@ func nothingToResume(document engine.Document, pkg string) error {
 	if document.Environment != "" {
 		pkg += " in " + document.Environment
 	}
-	return fmt.Errorf("there is nothing to resume: the latest run of %s succeeded, or none is on record", pkg)
+	return fmt.Errorf("there is nothing to resume: the latest run of %s succeeded, started no task, or is not on record", pkg)
 }
 
 func recall(path string, document engine.Document, pkg string) (*Resumable, error) {

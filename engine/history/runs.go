@@ -13,6 +13,7 @@ import (
 	"sluice/engine"
 	"sluice/engine/control"
 	"sluice/engine/flow"
+	"sluice/project"
 	"sluice/project/atomicfile"
 )
 
@@ -143,9 +144,9 @@ func (d *database) query(ctx context.Context, filter Filter) (runs []Run, err er
 	rows, err := d.QueryContext(ctx, `
 		SELECT id, token, started, project, package, environment, extent, design, parameters, status, seconds, rows_read, error,
 			coalesce((SELECT id FROM run AS earlier WHERE earlier.token = run.resumes), 0), CASE WHEN ?1 THEN report END
-		FROM run WHERE ?1 IN (0, id) AND ?2 IN ('', project) AND ?3 IN ('', package) AND ?4 IN ('', environment)
+		FROM run WHERE ?1 IN (0, id) AND ?2 IN ('', project) AND ?3 IN ('', package) AND ?4 IN ('', coalesce(nullif(environment, ''), ?6))
 		ORDER BY started DESC, id DESC LIMIT CASE ?5 WHEN 0 THEN -1 ELSE ?5 END`,
-		filter.id, filter.Project, filter.Package, filter.Environment, filter.Limit)
+		filter.id, filter.Project, filter.Package, filter.Environment, filter.Limit, project.NoEnvironment)
 	if err != nil {
 		return nil, err
 	}

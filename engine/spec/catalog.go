@@ -57,6 +57,9 @@ type Subject interface {
 // ErrUnknown is a catalog's answer when it has not looked yet.
 var ErrUnknown = errors.New("not looked up yet")
 
+// ErrNoPassword is in a catalog's answer if the variable for a password is not set, which no task can change.
+var ErrNoPassword = errors.New("is not set")
+
 // Catalog is planning's only view of the world outside the project.
 type Catalog interface {
 	Shape(subject Subject) (Shape, error)

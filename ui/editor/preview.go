@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"sluice/engine/connect/cache"
+	"sluice/engine/spec"
 
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize/english"
@@ -89,7 +90,7 @@ func (p *previewPane) read(dataset flow.Dataset, choose func(all column.Schema) 
 func everyColumn(all column.Schema) column.Schema { return all }
 
 func (p *previewPane) show(preview *flow.Preview, err error) {
-	if errors.Is(err, cache.ErrUnfilled) {
+	if errors.Is(err, cache.ErrUnfilled) || errors.Is(err, spec.ErrNoFileYet) {
 		p.clear(Sentence(err.Error()))
 		return
 	}

@@ -3,6 +3,7 @@ package excel
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sluice/engine/scope"
+	"sluice/engine/spec"
 	"sluice/project/atomicfile"
 )
 
@@ -52,7 +54,7 @@ type sheet struct {
 func openArchive(in *scope.Scope, name string) (*archive, error) {
 	file, err := os.Open(in.Content(name))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, atomicfile.Cause(err))
+		return nil, cmp.Or(spec.NoFileYet(name), fmt.Errorf("cannot read %s: %w", name, atomicfile.Cause(err)))
 	}
 	a := &archive{file: file, label: filepath.Base(name), parts: map[string]*zip.File{}}
 	if err = a.unzip(); err == nil {

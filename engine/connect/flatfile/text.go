@@ -2,6 +2,7 @@ package flatfile
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding"
 
+	"sluice/engine/spec"
 	"sluice/project/atomicfile"
 )
 
@@ -35,7 +37,7 @@ func (f *File) openText() (*text, error) {
 	}
 	file, err := os.Open(content)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the file %s does not exist", f.path)
+		return nil, cmp.Or(spec.NoFileYet(f.path), fmt.Errorf("the file %s does not exist", f.path))
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", f.path, atomicfile.Cause(err))
 	}

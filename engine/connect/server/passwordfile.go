@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"strings"
 
+	"sluice/engine/spec"
 	"sluice/project/atomicfile"
 )
 
@@ -21,8 +22,8 @@ func (t *Target) namedPassword() (string, error) {
 	}
 	path := t.passwordFile()
 	if path == "" {
-		return "", fmt.Errorf("the environment variable %s is not set; it should hold the password of %q, or %s name a private file that does",
-			t.passwordEnv, t.User, t.passwordEnv+fileSuffix)
+		return "", fmt.Errorf("the environment variable %s %w; it should hold the password of %q, or %s name a private file that does",
+			t.passwordEnv, spec.ErrNoPassword, t.User, t.passwordEnv+fileSuffix)
 	}
 	password, err := readPassword(path)
 	if err != nil {

@@ -1,6 +1,7 @@
 package xmlfile
 
 import (
+	"cmp"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -15,6 +16,7 @@ import (
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
+	"sluice/engine/spec"
 	"sluice/project/atomicfile"
 )
 
@@ -55,7 +57,7 @@ func open(env *flow.Env, path string, s *Settings, columns column.Schema) (flow.
 	}
 	file, err := os.Open(content)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
+		return nil, cmp.Or(spec.NoFileYet(path), fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err)))
 	}
 	input := &meter{Reader: file}
 	return &source{Settings: s, env: env, file: file, input: input, decoder: NewDecoder(input), columns: columns, origins: env.NewOrigins(filepath.Base(path) + " line")}, nil
