@@ -51,7 +51,7 @@ func (d *plan) newTable(ctx context.Context, editor *sqldb.Editor) (*table, erro
 	for group, positions := range d.groups {
 		var nulls column.Batch
 		for _, position := range positions {
-			t.groupRules[group] = append(t.groupRules[group], key.Rule{Type: t.anyLength(position), NullEqual: true})
+			t.groupRules[group] = append(t.groupRules[group], t.attributeRule(position))
 			nulls.Vectors = append(nulls.Vectors, &column.Vector{Type: t.anyLength(position)})
 			nulls.Vectors[len(nulls.Vectors)-1].AppendNull()
 		}
@@ -59,6 +59,15 @@ func (d *plan) newTable(ctx context.Context, editor *sqldb.Editor) (*table, erro
 		t.nulls[group] = key.NewEncoder(t.groupRules[group]).Encode(&nulls, column.FirstPositions(len(positions))).Bytes(0)
 	}
 	return t, t.fitConstants()
+}
+
+func (t *table) attributeRule(position int) key.Rule {
+	compared := t.anyLength(position)
+	if compared.Kind == column.DateTimeTZ && !t.stored[position].DropsOffset {
+		// As keys such times are equal by their instant alone. Their text has the offset too.
+		compared = column.Of(column.Text)
+	}
+	return key.Rule{Type: compared, NullEqual: true}
 }
 
 // present returns those positions that are not -1.

@@ -19,7 +19,7 @@ func (c *conn) Foresee(ctx context.Context, table string, columns column.Schema)
 		return sight, err
 	}
 	for _, f := range fields {
-		foreseen := sqldb.Foreseen{Stored: f.Stored}
+		foreseen := sqldb.Foreseen{Stored: f.Stored, DropsOffset: true}
 		foreseen.RefuseNUL()
 		if f.oid == oidChar {
 			foreseen.Padding = " "

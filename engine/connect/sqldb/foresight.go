@@ -25,6 +25,8 @@ type Foreseen struct {
 	Stored
 	// Padding, if set, is the byte that values are filled up with.
 	Padding string
+	// DropsOffset is set if only the instant is kept of a time with an offset.
+	DropsOffset bool
 	// Respell is set for text that the database spells its own way, as it does JSON. It returns some
 	// rows as they would be read back, and fails as a statement does if the database refuses one.
 	Respell func(ctx context.Context, values *column.Vector, rows []int32) ([][]byte, error)
