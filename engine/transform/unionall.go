@@ -111,19 +111,13 @@ func unite(p *flow.Planner, c UnitedColumn) column.Column {
 			continue
 		}
 		given := input.Columns[position]
-		common, related := column.Common(united.Type, given.Type)
-		switch guess := cmp.Or(united.Guess, given.Guess); {
+		switch {
 		case c.Type != "" && !column.Convertible(given.Type, united.Type):
 			p.Errorf("columns", "%q is %s from %s, which cannot become %s", c.Name, given.Type, input.From, united.Type)
 		case c.Type != "":
 		case first == "" || united.Guess == column.Blank:
 			united.Type, united.Guess, first = given.Type, given.Guess, input.From
-		case given.Guess == column.Blank:
-		case related:
-			united.Type, united.Guess = common, guess
-		case guess != "" && united.Type.Kind.Numeric() && given.Type.Kind.Numeric():
-			united.Type, united.Guess = column.Of(column.Float), guess
-		default:
+		case !widen(&united, given):
 			p.Errorf("columns", "%q is %s from %s but %s from %s; choose its type", c.Name, united.Type, first, given.Type, input.From)
 		}
 		first = cmp.Or(first, input.From)

@@ -90,16 +90,10 @@ func (u *unpivot) add(p *flow.Planner, c UnpivotedColumn, position int) {
 	}
 	key, into := slices.Index(u.keys, name), slices.Index(u.values.Names(), c.Into)
 	value := &u.values[into]
-	common, related := column.Common(value.Type, given.Type)
 	switch _, twice := u.sources[into][key]; {
 	case twice:
 		p.Errorf("columns", "two columns with the key %q go into %q; give one another key or value column", name, c.Into)
-	case given.Guess == column.Blank:
-	case value.Guess == column.Blank:
-		value.Type, value.Guess = given.Type, given.Guess
-	case related:
-		value.Type, value.Guess = common, cmp.Or(value.Guess, given.Guess)
-	default:
+	case !widen(value, given):
 		p.Errorf("columns", "%q is %s, but the columns before it in %q are %s; give them one type in their source, or with a Data Conversion", given.Name, given.Type, c.Into, value.Type)
 	}
 	u.sources[into][key] = position
