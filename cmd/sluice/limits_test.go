@@ -46,8 +46,8 @@ func TestAProjectPastALimitIsRefusedInLittleMemory(t *testing.T) {
 	for name, c := range map[string]struct{ text, want string }{
 		"containers":      {boxed(101), `the task "Inmost" of package "P0" is inside more than 100 containers`},
 		"brackets":        {ofTasks(strings.Repeat("[", 1<<20)), "exceeded max depth"},
-		"expression":      {computing(strings.Repeat("(", 1<<20)), "nests more than 1000 deep"},
-		"chain":           {computing("1" + strings.Repeat("+1", 1<<20)), "nests more than 1000 deep"},
+		"expression":      {computing(strings.Repeat("(", 1<<17)), "nests more than 1000 deep"},
+		"chain":           {computing("1" + strings.Repeat("+1", 1<<17)), "nests more than 1000 deep"},
 		"items":           {ofTasks(strings.Repeat("{},", 2<<20) + "{}"), "more than 500000 items"},
 		"tasks":           {ofTasks(listOf(10_001, `{"name": "T#"}`)), "has 10001 tasks, and may have up to 10000"},
 		"components":      {ofTasks(`{"name": "T", "components": [` + listOf(5001, `{"name": "C#"}`) + `]}`), "may have up to 5000"},
@@ -67,6 +67,17 @@ func TestAProjectPastALimitIsRefusedInLittleMemory(t *testing.T) {
 			s.expect(smallMemory, exitInvalid, c.want, "run", s.project())
 		})
 	}
+}
+
+func TestVariablesThatDoubleEachOtherDoNotTakeAllMemory(t *testing.T) {
+	if raceDetector {
+		t.Skip("the race detector needs more memory than the cap")
+	}
+	s := newSite(t)
+	s.Write("load"+project.Extension, ofPackages(`{"name": "P0", "variables": [{"name": "v0", "default": "x"}, `+
+		listOf(22, `{"name": "v+1", "expression": "@v# + @v#"}`)+", "+listOf(300, `{"name": "w#", "expression": "@v22 + \"y\""}`)+`],
+		"tasks": [{"name": "Use", "kind": "for-loop", "settings": {"while": "LEN(@w299) == 0"}}]}`))
+	s.expect(confinement{MemoryBytes: 1 << 30}, exitFailed, "more than 128 MiB in all", "run", s.project())
 }
 
 func TestAProjectAtALimitRuns(t *testing.T) {

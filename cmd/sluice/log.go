@@ -51,7 +51,7 @@ type textLog struct {
 
 func (l textLog) refusal(err error) { l.complain(err) }
 
-func (l textLog) complain(err error) { write(l.err, "sluice: %s\n", indented(err.Error())) }
+func (l textLog) complain(err error) { write(l.err, "sluice: %s\n", err) }
 
 func (l textLog) start(document engine.Document, options engine.Options) {
 	if options.DryRun && !l.quiet {

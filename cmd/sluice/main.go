@@ -128,7 +128,7 @@ func (c console) refuse(err error) int {
 	if errors.Is(err, pflag.ErrHelp) {
 		return exitSucceeded
 	}
-	write(c.err, "sluice: %s\n", indented(err.Error()))
+	write(c.err, "sluice: %s\n", err)
 	return exitInvalid
 }
 

@@ -31,7 +31,7 @@ FindHOSTILE:match -> CountHOSTILE`).Project
 	path, given := f.Path("p.sluice.json"), "--param=given="+hostile
 	for _, args := range [][]string{
 		{"check", path, given}, {"run", path, given, "--dry-run"}, {"run", path, given, "--log", "json"}, {"run", path, given, "--verbose"},
-		{"runs"}, {"runs", "show"}, {"runs", "--json"}, {"runs", "show", "--json"}, {"run", path + hostile},
+		{"runs"}, {"runs", "show"}, {"runs", "--json"}, {"runs", "show", "--json"}, {"run", path + steering},
 	} {
 		var out strings.Builder
 		console{out: &out, err: &out}.main(t.Context(), args)

@@ -96,6 +96,9 @@ func derivedType(variable *project.Parameter, values spec.Values) (column.Type, 
 	return program.Type(), nil
 }
 
+// mostDerivedBytes keeps a few variables that each double the one before from taking all memory.
+const mostDerivedBytes = 128 << 20
+
 func (d derived) evaluate(values spec.Values) (*column.Vector, error) {
 	program, err := expr.Scope{Values: values}.CompileAs(d.expression, d.Type)
 	if err != nil {
@@ -118,10 +121,14 @@ func (v *variables) view(own spec.Values, needed []string) (values spec.Values, 
 	v.mu.Unlock()
 	maps.Copy(values, own)
 	needed = v.sources(needed)
+	room := mostDerivedBytes
 	for _, d := range v.derived {
 		value, err := d.evaluate(values)
+		if err == nil && len(value.Data) > room {
+			err = fmt.Errorf("the variables that have expressions would hold more than %d MiB in all", mostDerivedBytes>>20)
+		}
 		if err == nil {
-			values[d.Name] = value
+			values[d.Name], room = value, room-len(value.Data)
 		} else if failure == nil && slices.Contains(needed, d.Name) {
 			failure = variableError(d.Name, err)
 		}
