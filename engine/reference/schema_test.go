@@ -2,6 +2,7 @@ package reference
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -186,6 +187,30 @@ func TestEveryDescribedKeyIsOneOfTheDocument(t *testing.T) {
 	for name, key := range documentKeys {
 		if !strings.Contains(all, string(project.Compact(key.help))) {
 			t.Errorf("there is no key %s", name)
+		}
+	}
+}
+
+func TestFilesKeepTheirSchemaOnSave(t *testing.T) {
+	f := enginetest.New(t)
+	files := map[string]string{"project": "a.sluice.json", "package": "p.package.json", "environment": "a.test.env.json"}
+	f.Write(files["project"], `{"$schema": "project.json", "format": 1, "name": "A", "parameters": [{"name": "n"}],
+		"environments": [{"name": "test"}], "packages": [{"file": "p.package.json"}]}`)
+	f.Write(files["package"], `{"$schema": "package.json", "format": 1, "name": "P"}`)
+	f.Write(files["environment"], `{"$schema": "environment.json", "format": 1}`)
+	edited := must(project.Load(f.Path(files["project"]))).Clone()
+	edited.Environments[0].SetParameter("n", project.LiteralOf("1"))
+	if err := edited.Save(f.Path(files["project"])); err != nil {
+		t.Fatal(err)
+	}
+	for file, name := range files {
+		var saved map[string]any
+		text := []byte(f.Read(name))
+		if err := json.Unmarshal(text, &saved); err != nil || saved["$schema"] != file+".json" {
+			t.Errorf("%s was saved as %s", name, text)
+		}
+		if err := validator(t, file)(text); err != nil {
+			t.Errorf("%s: %v", name, err)
 		}
 	}
 }
