@@ -40,7 +40,7 @@ func planWriteLog(p *planner, s *WriteLogSettings) {
 			p.errorf("events", "there is no event %q%s", event, project.Suggest(event, LogEvents))
 		}
 	}
-	var write func(context.Context, *work, *column.Batch) error
+	var write func(context.Context, *work, []logRow) error
 	switch {
 	case p.faulty("file") || p.faulty("connection") || p.faulty("table"):
 	case (s.File == "") == (s.Connection == ""):
@@ -48,7 +48,7 @@ func planWriteLog(p *planner, s *WriteLogSettings) {
 	case s.File != "":
 		p.Summary, p.Irreversible = filepath.Base(string(s.File)), "it adds to a log file"
 		p.change(spec.Physical(string(s.File)))
-		write = func(_ context.Context, _ *work, rows *column.Batch) error { return appendLog(string(s.File), rows) }
+		write = func(_ context.Context, _ *work, rows []logRow) error { return appendLog(string(s.File), rows) }
 	default:
 		write = planLogTable(p, s)
 	}
@@ -58,12 +58,15 @@ func planWriteLog(p *planner, s *WriteLogSettings) {
 			return err
 		}
 		written()
-		w.count("rows written", int64(rows.Len()))
+		w.count("rows written", int64(len(rows)))
 		return nil
 	}
 }
 
-func planLogTable(p *planner, s *WriteLogSettings) func(context.Context, *work, *column.Batch) error {
+// logRowsTogether keeps a statement within every database's number of parameters.
+const logRowsTogether = 50
+
+func planLogTable(p *planner, s *WriteLogSettings) func(context.Context, *work, []logRow) error {
 	connection, err := p.Connect(string(s.Connection), spec.Database)
 	if err != nil {
 		p.errorf("connection", "%v", err)
@@ -72,7 +75,7 @@ func planLogTable(p *planner, s *WriteLogSettings) func(context.Context, *work, 
 	database := connection.(*sqldb.Database)
 	p.Summary = string(s.Connection) + " · " + s.Table
 	p.change(database.Place())
-	return func(ctx context.Context, w *work, rows *column.Batch) error {
+	return func(ctx context.Context, w *work, rows []logRow) error {
 		run := func(sql string, arguments []*column.Vector) error {
 			script, err := database.Script(sql, arguments)
 			if err == nil {
@@ -89,13 +92,10 @@ func planLogTable(p *planner, s *WriteLogSettings) func(context.Context, *work, 
 				return fmt.Errorf("%w, and it cannot be made: %w", absent, err)
 			}
 		}
-		insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", database.QuoteTable(s.Table), sqldb.QuoteAll(database.Quote, logColumns), strings.Repeat(", ?", len(logColumns)-1))
-		one := column.NewBatch(logColumns)
-		for row := range rows.Len() {
-			for i, value := range one.Vectors {
-				value.Gather(rows.Vectors[i], []int32{int32(row)})
-			}
-			if err := run(insert, one.Vectors); err != nil {
+		insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES ", database.QuoteTable(s.Table), sqldb.QuoteAll(database.Quote, logColumns))
+		markers := "(?" + strings.Repeat(", ?", len(logColumns)-1) + ")"
+		for some := range slices.Chunk(rows, logRowsTogether) {
+			if err := run(insert+markers+strings.Repeat(", "+markers, len(some)-1), slices.Concat(some...)); err != nil {
 				return err
 			}
 		}
@@ -104,7 +104,7 @@ func planLogTable(p *planner, s *WriteLogSettings) func(context.Context, *work, 
 }
 
 // appendLog adds the rows in one write, and not to a copy of the file, so that runs which share it lose none.
-func appendLog(path string, rows *column.Batch) error {
+func appendLog(path string, rows []logRow) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, atomicfile.Cause(err))
@@ -113,10 +113,10 @@ func appendLog(path string, rows *column.Batch) error {
 	if info, err := file.Stat(); err == nil && info.Size() == 0 {
 		records = append(records, logColumns.Names())
 	}
-	for row := range rows.Len() {
+	for _, row := range rows {
 		var record []string
-		for _, value := range rows.Vectors {
-			record = append(record, string(value.AppendText(nil, row)))
+		for _, value := range row {
+			record = append(record, string(value.AppendText(nil, 0)))
 		}
 		records = append(records, record)
 	}

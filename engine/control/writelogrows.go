@@ -24,7 +24,10 @@ var logColumns = column.Schema{
 	{Name: "datacode", Type: column.Of(column.Int)}, {Name: "message", Type: column.Type{Length: 2048}},
 }
 
-// logEvent is one row of a written log.
+// logRow has a value for each of those.
+type logRow []*column.Vector
+
+// logEvent is what one row tells of.
 type logEvent struct {
 	name string
 	Line
@@ -38,7 +41,7 @@ type logMark struct {
 }
 
 // logRows returns what has happened since the task last wrote, and what to call once that is written.
-func (w *work) logRows(wanted []string, values spec.Values) (rows *column.Batch, written func()) {
+func (w *work) logRows(wanted []string, values spec.Values) (rows []logRow, written func()) {
 	key := [2]string{w.pkg.Name, w.record.name()}
 	stored, _ := w.run.memory.LoadOrStore(key, logMark{})
 	events, mark := w.eventsSince(stored.(logMark))
@@ -49,9 +52,8 @@ func (w *work) logRows(wanted []string, values spec.Values) (rows *column.Batch,
 	}
 	end.failed = slices.ContainsFunc(events, func(e logEvent) bool { return e.Severity == spec.Error })
 	events = slices.DeleteFunc(events, func(e logEvent) bool { return len(wanted) > 0 && !slices.Contains(wanted, e.name) })
-	rows = column.NewBatch(logColumns)
 	for _, e := range slices.Concat([]logEvent{start}, events, []logEvent{end}) {
-		e.appendTo(rows, values)
+		rows = append(rows, e.row(values))
 	}
 	return rows, func() { w.run.memory.Store(key, mark) }
 }
@@ -89,7 +91,7 @@ func (w *work) eventsSince(since logMark) (events []logEvent, now logMark) {
 	return events, now
 }
 
-func (e logEvent) appendTo(rows *column.Batch, values spec.Values) {
+func (e logEvent) row(values spec.Values) (row logRow) {
 	moment, code := timeValue(e.Time), 0
 	if e.failed {
 		code = 1
@@ -108,7 +110,7 @@ func (e logEvent) appendTo(rows *column.Batch, values spec.Values) {
 			cut.Cut(value, t)
 			value = &cut
 		}
-		rows.Vectors[i].AppendRows(value, 1)
+		row = append(row, value)
 	}
-	rows.Origins = append(rows.Origins, 0)
+	return row
 }

@@ -28,10 +28,11 @@ func (k *pkg) sequence(name string, inside project.ControlFlow) project.Task {
 func (k *pkg) controlFlow(e *element) (tasks project.ControlFlow) {
 	var cards []*card
 	byID := map[string]int{}
-	executables := e.all("Executables", "Executable")
+	executables, absorbed := e.all("Executables", "Executable"), absorbs(e)
+	tolerant, wrapped := make([]bool, len(executables)), make([]bool, len(executables))
 	for i, executable := range executables {
 		task := k.task(executable)
-		if stopsErrors(executable) && !absorbs(e) {
+		if tolerant[i], wrapped[i] = tolerates(executable), stopsErrors(executable) && !absorbed; wrapped[i] {
 			task = k.whole.ignoringFailure(task.Name+", ignoring failure", project.Container{ControlFlow: project.ControlFlow{Tasks: []project.Task{task}}})
 		}
 		tasks.Tasks, byID[executable.attr("refId")] = append(tasks.Tasks, task), i
@@ -47,12 +48,12 @@ func (k *pkg) controlFlow(e *element) (tasks project.ControlFlow) {
 			continue
 		}
 		arrow := k.arrow(constraint, tasks.Tasks[from].Name, tasks.Tasks[to].Name)
-		if arrow.On == "" && tolerates(executables[from]) {
+		if arrow.On == "" && tolerant[from] {
 			arrow.On = project.OnCompletion
-		} else if arrow.On == project.OnFailure && tolerates(executables[from]) {
+		} else if arrow.On == project.OnFailure && tolerant[from] {
 			k.whole.lose("the failure arrow from %s is now met by its first error, which it used to put up with", arrow.From)
 		}
-		if stopsErrors(executables[from]) && !absorbs(e) && arrow.On != project.OnCompletion {
+		if wrapped[from] && arrow.On != project.OnCompletion {
 			k.whole.lose("%s kept its errors from its container; it now succeeds despite them, so its arrows need a look", arrow.From)
 		}
 		tasks.Precedence = append(tasks.Precedence, arrow)

@@ -40,6 +40,9 @@ func (s *step) convert(in stream, changes []change, spelt transform.Spelling, do
 			d := derivation{c.to, c.from.reference(), c.onError, c.onError == flow.Ignore}
 			if c.from.typ.Kind == column.DateTime && c.to.typ.Kind.Numeric() {
 				d.expression = days(c.from)
+			} else if c.from.typ.Kind == column.Int && c.to.typ.Kind.Dated() && does != "" {
+				// It is the type that SQL Server gives a bare NULL.
+				d.expression = cast(d.expression, column.Type{})
 			}
 			derivations = append(derivations, d)
 		}

@@ -59,7 +59,7 @@ func (s *step) fit(in stream, list []mapped, onError string, rounds bool) stream
 		loses := from.Kind.Dated() && from.Kind != column.Date && to.Kind == column.Date ||
 			rounds && to.Kind.Exact() && (from.Kind == column.Float || from.Kind == column.Decimal && from.Scale > to.Scale)
 		// A row that fails here would not reach the component's error output.
-		if loses || onError == "" && (from.Kind == column.Text && to.Kind.Dated() || from.Kind == column.DateTime && (to.Kind == column.Time || to.Kind.Numeric())) {
+		if loses || onError == "" && ((from.Kind == column.Text || from.Kind == column.Int) && to.Kind.Dated() || from.Kind == column.DateTime && (to.Kind == column.Time || to.Kind.Numeric())) {
 			list[i].from = field{name: names.unusedName(m.from.name + " as " + to.Kind.String()), typ: to}
 			names.append(list[i].from)
 			changes = append(changes, change{from: m.from, to: list[i].from})

@@ -132,7 +132,7 @@ func checkFormat(root *element) error {
 
 func countParts(root *element) (parts int) {
 	for e := range root.walk() {
-		if e.name == "Executable" || e.name == "component" || e.name == "Variable" || e.name == "ConnectionManager" {
+		if slices.Contains([]string{"Executable", "EventHandler", "component", "Variable", "ConnectionManager"}, e.name) {
 			parts++
 		}
 	}

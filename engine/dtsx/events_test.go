@@ -14,14 +14,18 @@ func identified(name string, inside ...string) string {
 	return task(name, "STOCK:SEQUENCE", with("DTS:DTSID={"+name+"}"), inside...)
 }
 
-func TestAContainersHandlersRunAroundEveryTaskInside(t *testing.T) {
+func handledPackage() string {
 	tells := func(event string) string {
 		return handler(event, tasks(sql("Note", "INSERT INTO log VALUES ('"+event[2:5]+":' || ? || ?)", binding("0", "System::SourceName"), binding("1", "System::SourceID"))))
 	}
-	i := withLog(importing(t, "p.dtsx", packageWith(with("DTS:ObjectName=P", "DTS:DTSID={P}"), managers(database), tells("OnPreExecute"), tells("OnPostExecute"), tells("OnError"),
+	return packageWith(with("DTS:ObjectName=P", "DTS:DTSID={P}"), managers(database), tells("OnPreExecute"), tells("OnPostExecute"), tells("OnError"),
 		arrows("Box>Never"), tasks(identified("Never"), identified("Box", tasks(
 			task("Bad", "Microsoft.ExecuteSQLTask", with("DTS:DTSID={1}"), data("SqlTaskData", with("Connection={DB}", "SqlStatementSource=SELECT * FROM absent"))),
-			task("Off", "STOCK:SEQUENCE", with("DTS:Disabled=True"))))))))
+			task("Off", "STOCK:SEQUENCE", with("DTS:Disabled=True"))))))
+}
+
+func TestAContainersHandlersRunAroundEveryTaskInside(t *testing.T) {
+	i := withLog(importing(t, "p.dtsx", handledPackage()))
 	i.reports(true)
 	if report := i.Run(i.local(), engine.Options{}); report.Status != flow.Failed {
 		t.Errorf("it ended as %s", report.Status)

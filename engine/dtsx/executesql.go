@@ -130,11 +130,11 @@ func (p *part) mostMarkers(sql spec.SQL, expression spec.Expression) int {
 	if expression == "" {
 		return countMarkers(string(sql))
 	}
-	return p.questionMarks(string(expression), 0)
+	return p.questionMarks(string(expression), 0, map[*value]int{})
 }
 
 // questionMarks counts those in the texts that an expression is made of. The first has Sluice's names, and those of its variables SSIS's.
-func (p *part) questionMarks(expression string, steps int) (count int) {
+func (p *part) questionMarks(expression string, steps int, counted map[*value]int) (count int) {
 	for _, t := range tokenize(expression) {
 		literal, _ := t.literal()
 		if count += strings.Count(literal, "?"); !t.isVariable() || strings.HasPrefix(t.variable(), "System::") {
@@ -149,7 +149,10 @@ func (p *part) questionMarks(expression string, steps int) (count int) {
 		case v == nil || steps == mostSteps || count > mostParts || v.Type == "" && v.formula == "" && v.assigned:
 			return mostParts
 		case v.formula != "":
-			count += p.questionMarks(v.formula, steps+1)
+			if _, known := counted[v]; !known {
+				counted[v] = p.questionMarks(v.formula, steps+1, counted)
+			}
+			count += counted[v]
 		default:
 			count += strings.Count(v.saved, "?")
 		}

@@ -109,7 +109,7 @@ func TestPointingAServerAtALocalLogin(t *testing.T) {
 
 // Whatever is imported must give a project that can be saved and read again.
 func FuzzImport(f *testing.F) {
-	for _, seed := range append(with(lookupPackage("0"), lookupPackage("1"), scriptedPackage()), family()...) {
+	for _, seed := range append(with(lookupPackage("0"), lookupPackage("1"), scriptedPackage(), handledPackage(), pivotPackage("true")), family()...) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {

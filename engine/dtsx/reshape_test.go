@@ -24,14 +24,18 @@ func TestUnpivotLeavesOutNullsAndTypesItsKey(t *testing.T) {
 	i.wantFile("out.csv", "shop,year,sold A,2025,1 A,2026,2 B,2026,3")
 }
 
+func pivotPackage(lenient string) string {
+	return packageOf(managers(file("in.csv", "shop year n"), file("out.csv", "shop a b")), tasks(dataFlow("Load", "In.Out>Turn.In Turn.Out>Write.In",
+		fileSource("In", "in.csv", "shop wstr", "year i4", "n i4"),
+		component("Turn", "Microsoft.Pivot", "", properties("PassThroughUnmatchedPivotKeys="+lenient),
+			input(reads("In[shop]", "PivotUsage=1"), reads("In[year]", "PivotUsage=2"), reads("In[n]", "PivotUsage=3")),
+			output(made("shop wstr", "SourceColumn=#{In[shop]}"), made("a i4", "SourceColumn=#{In[n]}", "PivotKeyValue=25"), made("b i4", "SourceColumn=#{In[n]}", "PivotKeyValue=26"))),
+		fileDestination("Write", "out.csv", "Turn[shop]>shop", "Turn[a]>a", "Turn[b]>b"))))
+}
+
 func TestPivotSpreadsValuesAndFailsWhereSSISDoes(t *testing.T) {
 	pivoting := func(lenient, rows string) imported {
-		return importing(t, "p.dtsx", packageOf(managers(file("in.csv", "shop year n"), file("out.csv", "shop a b")), tasks(dataFlow("Load", "In.Out>Turn.In Turn.Out>Write.In",
-			fileSource("In", "in.csv", "shop wstr", "year i4", "n i4"),
-			component("Turn", "Microsoft.Pivot", "", properties("PassThroughUnmatchedPivotKeys="+lenient),
-				input(reads("In[shop]", "PivotUsage=1"), reads("In[year]", "PivotUsage=2"), reads("In[n]", "PivotUsage=3")),
-				output(made("shop wstr", "SourceColumn=#{In[shop]}"), made("a i4", "SourceColumn=#{In[n]}", "PivotKeyValue=25"), made("b i4", "SourceColumn=#{In[n]}", "PivotKeyValue=26"))),
-			fileDestination("Write", "out.csv", "Turn[shop]>shop", "Turn[a]>a", "Turn[b]>b")))), "in.csv", "shop,year,n\nA,25,-1\nA,26,2\nB,26,3\n"+rows)
+		return importing(t, "p.dtsx", pivotPackage(lenient), "in.csv", "shop,year,n\nA,25,-1\nA,26,2\nB,26,3\n"+rows)
 	}
 	i := pivoting("true", "B,27,4\n")
 	i.run()
@@ -70,9 +74,9 @@ func TestAWorkbookIsWrittenAndReadThroughItsQuery(t *testing.T) {
 		dataFlow("Write", "In.Out>Sheet.In", strings.Replace(fileSource("In", "in.csv", "año wstr", "n r8"), ">false<", ">true<", 1),
 			component("Sheet", "Microsoft.ExcelDestination", "Book", properties("AccessMode=0", "OpenRowset='My sales$'"), input(into("In[año]", "año wstr"), into("In[n]", "n r8")))),
 		dataFlow("Read", "Sheet.Out>Write.In",
-			component("Sheet", "Microsoft.ExcelSource", "Book", properties("AccessMode=2", "SqlCommand=SELECT DISTINCT año, [n]\nFROM ['My sales$']\nWHERE (año IS NOT NULL) AND ([n] is not null)"),
-				output(stored("año wstr length=255"), stored("n r8"))),
-			fileDestination("Write", "out.csv", "Sheet[año]>year", "Sheet[n]>n")))),
+			component("Sheet", "Microsoft.ExcelSource", "Book", properties("AccessMode=2", "SqlCommand=SELECT DISTINCT año, [n] AS `sum`\nFROM ['My sales$']\nWHERE (año IS NOT NULL) AND ([n] is not null)"),
+				output(stored("año wstr length=255"), stored("sum r8"))),
+			fileDestination("Write", "out.csv", "Sheet[año]>year", "Sheet[sum]>n")))),
 		"in.csv", "a,n\n007,1.5\n,2\nx,\ny,4\nY,4\n")
 	i.run()
 	i.wantFile("out.csv", "year,n 007,1.5 y,4")
@@ -102,4 +106,13 @@ func TestALookupReadsWhatItsEditedQueryDid(t *testing.T) {
 	i.run()
 	i.wantRows("SELECT country FROM sale", "20")
 	edited("select * from (select * from [country]) [refTable] where [refTable].[id] = ?").reports(false, "has been edited")
+}
+
+func TestABareNullGoesIntoADateColumn(t *testing.T) {
+	i := importing(t, "p.dtsx", packageOf(managers(database), tasks(dataFlow("Load", "In.Out>Store.In",
+		component("In", "Microsoft.OLEDBSource", "DB", properties("AccessMode=2", "SqlCommand=SELECT NULL AS day"), output(stored("day i4"))),
+		component("Store", "Microsoft.OLEDBDestination", "DB", properties("AccessMode=0", "OpenRowset=sale"), input(into("In[day]", "day dbTimeStamp")))))))
+	i.SQL("shop.db", "CREATE TABLE sale (day DATETIME)")
+	i.run()
+	i.wantRows("SELECT day IS NULL FROM sale", "1")
 }

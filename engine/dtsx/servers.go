@@ -61,6 +61,10 @@ func (p *part) connectionString() *template {
 // database converts a manager that has a provider or driver, which may also be Excel's.
 func (p *part) database(name string) (*flow.ConnectionKind, any) {
 	t := p.connectionString()
+	if p.take("RetainSameConnection") != "" {
+		// Whatever relies on that must go on working.
+		p.element.data().set("Retain", "True")
+	}
 	driver := cmp.Or(pairIn(t.text, "provider", "driver"), p.element.attr("CreationName"))
 	switch {
 	case strings.Contains(strings.ToLower(pairIn(t.text, "extended properties")), "excel") || p.element.attr("CreationName") == "EXCEL":

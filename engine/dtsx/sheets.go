@@ -1,10 +1,12 @@
 package dtsx
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"sluice/engine/column"
+	"sluice/engine/connect/excel"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/engine/transform"
@@ -18,6 +20,19 @@ var (
 	renames    = lazyPattern(`(?i)\b(as|distinct|top)\s`)
 	unnamed    = lazyPattern(`^F(\d+)$`)
 )
+
+// sheetSource does with helpers what it can of a query on a workbook.
+func (s *step) sheetSource(c *connection, selection flow.Selection) {
+	filled, distinct, headingOf := cutFilter(&selection), cutDistinct(&selection), cutAliases(&selection)
+	r := s.readColumns(s.output(), func(name string) string { return s.heading(headingOf(name)) })
+	s.add(excel.SourceKind, &excel.SourceSettings{Connection: c.name, Selection: s.sheet(selection), Columns: r.columns, ErrorHandling: r.handling})
+	if s.finishTableSource(r); filled != nil {
+		s.keepFilled(filled, headingOf)
+	}
+	if distinct {
+		s.keepDistinct()
+	}
+}
 
 // sheet returns the selection from a workbook that one of the OLE DB provider's stands for.
 func (s *step) sheet(selection flow.Selection) flow.Selection {
@@ -43,10 +58,26 @@ func (s *step) heading(name string) string {
 }
 
 var (
+	aliased        = lazyPattern(`(?i)(` + sheetColumn + `)\s+as\s+(` + sheetColumn + `)`)
+	constant       = lazyPattern(`(?i)^(null|true|false|\d+)$`)
 	selectDistinct = lazyPattern(`(?i)^select\s+distinct\s+`)
 	filledOnly     = lazyPattern(`(?is)^(.*?)\s+where\s+((?:[(\s]*` + sheetColumn + `\s+is\s+not\s+null[)\s]*(?:and\b)?)+);?$`)
 	filledTest     = lazyPattern(`(?i)(` + sheetColumn + `)\s+is\s+not\s+null`)
 )
+
+// cutAliases takes the new names of plain columns from a query, and returns what gives the heading for a column of its result.
+func cutAliases(selection *flow.Selection) (headingOf func(string) string) {
+	headings := map[string]string{}
+	selection.Query = spec.SQL(aliased().ReplaceAllStringFunc(string(selection.Query), func(found string) string {
+		match := aliased().FindStringSubmatch(found)
+		if constant().MatchString(match[1]) {
+			return found
+		}
+		headings[strings.Trim(match[2], "[]`")] = strings.Trim(match[1], "[]`")
+		return match[1]
+	}))
+	return func(name string) string { return cmp.Or(headings[name], name) }
+}
 
 // cutDistinct takes DISTINCT from a query, and reports whether it had that.
 func cutDistinct(selection *flow.Selection) bool {
@@ -79,11 +110,13 @@ func cutFilter(selection *flow.Selection) (filled []string) {
 }
 
 // keepFilled adds a helper after the source that passes on the rows with values in some columns.
-func (s *step) keepFilled(filled []string) {
+func (s *step) keepFilled(filled []string, headingOf func(string) string) {
 	rows, columns := s.outputs[s.output()], columnsOf(s.output())
 	var tests []string
 	for _, name := range filled {
-		e := nth(columns, slices.IndexFunc(columns, func(e *element) bool { return strings.EqualFold(strings.TrimSpace(external(e).attr("name")), name) }))
+		e := nth(columns, slices.IndexFunc(columns, func(e *element) bool {
+			return strings.EqualFold(strings.TrimSpace(headingOf(external(e).attr("name"))), name)
+		}))
 		if e == nil {
 			s.refuse("its query tests %s, which it does not read", name)
 			return

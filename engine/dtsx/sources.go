@@ -83,33 +83,24 @@ func (s *step) selection() (selection flow.Selection) {
 
 func (s *step) tableSource() {
 	c, selection := s.connection(s.likelyKind()), s.selection()
-	stored := plain
-	var filled []string
-	distinct := false
+	if c.kind == excel.ConnectionKind {
+		s.sheetSource(c, selection)
+		return
+	}
 	s.checkDialect(c, selection)
-	if c.kind == excel.ConnectionKind {
-		filled, distinct = cutFilter(&selection), cutDistinct(&selection)
-		selection, stored = s.sheet(selection), s.heading
-	} else {
-		s.expect(externals(s.output()))
-	}
-	r := s.readColumns(s.output(), stored)
-	if c.kind == excel.ConnectionKind {
-		s.add(excel.SourceKind, &excel.SourceSettings{Connection: c.name, Selection: selection, Columns: r.columns, ErrorHandling: r.handling})
-	} else {
-		s.add(sqldb.SourceKind, &sqldb.SourceSettings{Connection: c.name, Selection: selection, Columns: r.columns, ErrorHandling: r.handling})
-	}
+	s.expect(externals(s.output()))
+	r := s.readColumns(s.output(), plain)
+	s.add(sqldb.SourceKind, &sqldb.SourceSettings{Connection: c.name, Selection: selection, Columns: r.columns, ErrorHandling: r.handling})
+	s.finishTableSource(r)
+}
+
+func (s *step) finishTableSource(r read) {
 	var rejected []field
 	for _, f := range r.rows.fields {
 		f.id, f.typ = s.errorColumn(func(e *element) bool { return e.attr("name") == f.original }), column.Type{}
 		rejected = append(rejected, f)
 	}
-	if s.finishSource(r, rejected, transform.Spelling{DecimalMark: "."}); filled != nil {
-		s.keepFilled(filled)
-	}
-	if distinct {
-		s.keepDistinct()
-	}
+	s.finishSource(r, rejected, transform.Spelling{DecimalMark: "."})
 }
 
 func (s *step) fileSource() {

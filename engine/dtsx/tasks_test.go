@@ -72,3 +72,8 @@ func TestParametersThatAnExpressionHasNoMarkerForAreLeftOut(t *testing.T) {
 	i.run()
 	i.wantRows("SELECT * FROM log", "a b c")
 }
+
+func TestAConnectionThatMayBeRetainedKeepsItsTemporaryTables(t *testing.T) {
+	retained := manager("DB", "OLEDB", connectsTo("Data Source=db.invalid;Provider=SQLNCLI11.1;"), sets("RetainSameConnection", "1 == 1"))
+	importing(t, "p.dtsx", packageOf(managers(retained), tasks(sql("Make", "CREATE TABLE #t (n int)")))).reports(true, "it is now one transaction")
+}
