@@ -83,14 +83,14 @@ func (d *Designer) addFiles(at fyne.Position, paths []string) {
 
 // addDropped adds a file's component and selects it. It follows a card if the spot says so, and else is put at the pointer.
 func (d *Designer) addDropped(file editor.Dropped, at fyne.Position, spot diagram.Spot) (name string) {
-	// A hidden canvas does not know where in the window it is.
-	d.leaveWelcome()
+	// The welcome screen has no canvas to aim at.
+	aimed := d.welcome == nil
 	if d.readyBoard(); d.shown.Tab != workspace.DataFlowTab {
 		d.showTab(workspace.DataFlowTab)
 	}
 	if spot.After.From == "" {
 		var onCanvas bool
-		if spot, onCanvas = d.canvas.SpotAt(at, false); !onCanvas {
+		if spot, onCanvas = d.canvas.SpotAt(at, false); !onCanvas || !aimed {
 			spot.Place = d.canvas.FreePlace()
 		}
 	}

@@ -92,12 +92,12 @@ func TestDroppedFilesBecomeSourcesOrAreRefused(t *testing.T) {
 	}
 }
 
-func TestAFileDroppedOnTheWelcomeScreenLandsUnderThePointer(t *testing.T) {
+func TestAFileDroppedOnTheWelcomeScreenLandsInTheMiddle(t *testing.T) {
 	d := newDriver(t)
 	d.sampleData("customer-country")
 	d.designer.Welcome()
 	d.dropFile("customers.csv")
-	if at := d.card("customers"); at.X < 590 || at.X > 610 || at.Y < 150 || at.Y > 170 {
+	if at, middle := d.card("customers"), d.Center(d.designer.canvas); at.X < middle.X-10 || at.X > middle.X+10 {
 		t.Errorf("the card is at %v", at)
 	}
 }

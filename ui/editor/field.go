@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"sluice/engine/spec"
+	"sluice/project/atomicfile"
 	"sluice/ui/kit"
 	"sluice/ui/workspace"
 )
@@ -128,8 +129,8 @@ func literal(text string) string { return strings.ReplaceAll(text, "${", "$${") 
 // resolvedPath returns the absolute path that a setting stands for, or "" if there is none.
 func (s *session) resolvedPath(written string) string {
 	path, err := s.values().Expand(written)
-	if err != nil || path == "" || filepath.IsAbs(path) {
+	if err != nil || path == "" {
 		return path
 	}
-	return filepath.Join(s.draft.Workspace().Folder(), path)
+	return atomicfile.Locate(s.draft.Workspace().Folder(), path)
 }

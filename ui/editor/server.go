@@ -142,7 +142,7 @@ func (f *serverForm) urlPage() fyne.CanvasObject {
 		}
 	}
 	return kit.VBox(gap, kit.NewHint("This is what the project stores. It never holds a password, and any part of it may be ${name} for a parameter."),
-		f.url, f.urlProblem, kit.NewHeading("Parameters that it may have"), kit.NewHint(strings.Join(names, ",  ")))
+		kit.NewHeading("URL"), f.url, f.urlProblem, kit.NewHeading("Parameters that it may have"), kit.NewHint(strings.Join(names, ",  ")))
 }
 
 // fill changes controls without their answering.

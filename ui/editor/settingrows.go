@@ -28,7 +28,12 @@ func (s *session) settingRow(settings any, key string, changed func(complete boo
 	member := members[slices.IndexFunc(members, func(m reflect.StructField) bool { return project.KeyOf(m) == key })]
 	switch value := object.FieldByIndex(member.Index); value.Kind() {
 	case reflect.Slice:
-		return labelled(member.Tag.Get("label"), s.settingList(value, member.Tag, changed), member.Tag.Get("help"))
+		list, columns := s.settingList(value, member.Tag, changed)
+		// A list of several columns needs the label's room too.
+		if columns > 2 {
+			return kit.VBox(4, label(member.Tag.Get("label")), list, kit.NewHint(member.Tag.Get("help")))
+		}
+		return labelled(member.Tag.Get("label"), list, member.Tag.Get("help"))
 	case reflect.Struct:
 		return kit.VBox(gap, s.formRows(value.Addr().Interface(), changed)...)
 	}
@@ -36,7 +41,7 @@ func (s *session) settingRow(settings any, key string, changed func(complete boo
 }
 
 // settingList edits a slice of scalars or of structs of them. It works on a copy of each item, and stores them all after any change.
-func (s *session) settingList(slice reflect.Value, tag reflect.StructTag, changed func(complete bool)) fyne.CanvasObject {
+func (s *session) settingList(slice reflect.Value, tag reflect.StructTag, changed func(complete bool)) (content fyne.CanvasObject, columns int) {
 	shape := shapeOf(slice.Type().Elem(), tag)
 	var items []reflect.Value
 	for i := range slice.Len() {
@@ -67,9 +72,13 @@ func (s *session) settingList(slice reflect.Value, tag reflect.StructTag, change
 		if _, isBool := field.Value().(spec.Bool); isBool {
 			c.width = max(rowHeight, kit.NewHeading(c.title).MinSize().Width)
 		}
+		for _, choice := range field.Choices() {
+			const arrowAndPadding = 48
+			c.width = max(c.width, label(choice.Label).MinSize().Width+arrowAndPadding)
+		}
 		list.columns = append(list.columns, c)
 	}
-	return newItemList(s, &items, list).content
+	return newItemList(s, &items, list).content, len(list.columns)
 }
 
 func ownFields(item any) []spec.Field { return slices.DeleteFunc(spec.Fields(item), spec.Field.InList) }

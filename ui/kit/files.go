@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"sluice/project/atomicfile"
 )
 
 // This file is the file chooser's only contact with the disk. It only reads, and may be slow.
@@ -59,10 +61,7 @@ func resolvePath(folder, typed string) string {
 			return filepath.Join(home, rest)
 		}
 	}
-	if filepath.IsAbs(typed) {
-		return filepath.Clean(typed)
-	}
-	return filepath.Join(folder, typed)
+	return filepath.Clean(atomicfile.Locate(folder, typed))
 }
 
 func hasExtension(name string, extensions []string) bool {

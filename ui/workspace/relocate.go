@@ -10,6 +10,7 @@ import (
 	"sluice/engine/control"
 	"sluice/engine/spec"
 	"sluice/project"
+	"sluice/project/atomicfile"
 )
 
 // Relative returns a path as a project in folder should hold it: relative if it
@@ -82,10 +83,7 @@ func (r *relocation) move(path string) string {
 	if path != "" && os.IsPathSeparator(path[len(path)-1]) {
 		end = "/"
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.from, path)
-	}
-	return strings.TrimSuffix(Relative(r.to, path), end) + end
+	return strings.TrimSuffix(Relative(r.to, atomicfile.Locate(r.from, path)), end) + end
 }
 
 // moveSetting moves a path that may hold ${…}. From the first of those on, it stays as written.
