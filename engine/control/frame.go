@@ -125,6 +125,8 @@ func (f frame) runPackage(ctx context.Context, pkg *project.Package, passed spec
 // runTask runs a task and concludes it. The frame has the task's record.
 func (f frame) runTask(ctx context.Context, task *project.Task, own spec.Values) error {
 	f = f.enterTask(task.Name)
+	// Each run has a log of its own to write.
+	f.step.silent = f.step.silent || task.Kind == writeLog
 	if skipped, err := f.skipIfDone(); skipped {
 		return f.conclude(ctx, err)
 	}

@@ -27,9 +27,11 @@ type WriteLogSettings struct {
 	Events     []string            `json:"events,omitempty" label:"Only these events" help:"Any of OnPreExecute, OnPostExecute, OnTaskFailed, OnError, OnWarning and OnInformation. PackageStart and PackageEnd are always written."`
 }
 
+const writeLog = "write-log"
+
 // WriteLog is the task that keeps the run's log where others can query it.
 var WriteLog = define(spec.Kind{
-	Name: "write-log", Title: "Write Log", Icon: "write-log",
+	Name: writeLog, Title: "Write Log", Icon: "write-log",
 	Help:    "Adds the package's log so far to a file or table, in the columns of an SSIS log.",
 	Aliases: []string{"log provider", "logging", "sysssislog", "audit"},
 }, planWriteLog)

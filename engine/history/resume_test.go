@@ -220,6 +220,17 @@ func TestOnErrorFlowsRunForEachFailure(t *testing.T) {
 	b.expect("e e")
 }
 
+func TestEachRunWritesItsLog(t *testing.T) {
+	b := setUp(t, "task G GATE(x)\n"+`task Log write-log {"file": "log.csv"}`+"\nG =completion=> Log")
+	b.close("x")
+	b.run(nil, flow.Failed)
+	b.close()
+	b.run(plain, flow.Done)
+	if log := b.Files()["log.csv"]; strings.Count(log, "PackageEnd") != 2 {
+		t.Errorf("the log is\n%s", log)
+	}
+}
+
 func TestValuesOfEveryTypeComeBack(t *testing.T) {
 	for typ, value := range map[string]string{
 		"text": " a\"b ", "text(3)": "", "int": "-9223372036854775808", "float": "0.30000000000000004", "decimal(38,10)": "1234567890123456789012345678.0123456789",

@@ -100,7 +100,7 @@ func TestARunNeedsNoHistory(t *testing.T) {
 	b.run(nil, flow.Failed)
 	b.warned("this run is not in the history")
 	b.warned("this run cannot be resumed")
-	b.refused("none is on record")
+	b.refused("is not on record")
 	b.close()
 	for _, folder := range []string{"off", ""} {
 		t.Setenv(history.FolderVariable, folder)
