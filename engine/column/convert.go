@@ -20,7 +20,7 @@ func Convertible(from, to Type) bool {
 // Converter converts vectors to a column's type, reusing its memory from call to call.
 type Converter struct {
 	To Column
-	// Format is how numbers and dates are spelt in text that is converted.
+	// Format is how numbers and dates are spelt in text that is converted. To's spelling fills what it leaves open.
 	Format Format
 	// Settable is set where a setting gives that format. Elsewhere text in doubt must get its type at the source.
 	Settable bool
@@ -61,7 +61,7 @@ func (c *Converter) Convert(src *Vector, faults *Faults) *Vector {
 		dst.spellAll(src)
 		return dst
 	}
-	c.parser = parser{Format: c.Format, stored: c.Stored}
+	c.parser = parser{Format: c.Format.Or(c.To.Spelling), stored: c.Stored}
 	if from.Kind != Text {
 		c.parser = parser{Format: Format{Mark: '.'}, exact: true}
 	}

@@ -38,6 +38,17 @@ func (e *Evidence) ObserveValue(text []byte, kind Kind) {
 	}
 }
 
+// ObserveText looks at one text that may later become a number or a date, or neither.
+func (e *Evidence) ObserveText(text []byte) {
+	// Spellings that differ by format all have a digit this early, and most other text has none.
+	if text = bytes.TrimSpace(text); e.Format != (Format{}) || !bytes.ContainsAny(text[:min(len(text), 5)], "0123456789") {
+		return
+	}
+	if e.observeNumber(text); e.Mark == 0 {
+		e.observeDate(text)
+	}
+}
+
 func (e *Evidence) observeNumber(text []byte) {
 	if bytes.IndexByte(text, '.') < 0 && bytes.IndexByte(text, ',') < 0 {
 		return

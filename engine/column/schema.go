@@ -18,6 +18,14 @@ type Column struct {
 	Type Type   `json:"type"`
 	// Guess is empty if the type was declared.
 	Guess Guess `json:"guess,omitempty"`
+	// Spelling is how the column's text, or text on its way into it, spells numbers and dates, where a file has shown that.
+	Spelling Format `json:"spelling,omitzero"`
+}
+
+// Named returns the column under another name.
+func (c Column) Named(name string) Column {
+	c.Name = name
+	return c
 }
 
 // Guess marks a type that was found from a column's values, as in a workbook, and so may be another on another day.

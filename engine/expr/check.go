@@ -85,7 +85,8 @@ func (c *checker) column(s *syntax) *node {
 	}
 	if position >= 0 {
 		n := routineNode(s.span, c.Columns[position].Type, readColumn(position))
-		n.needs, n.guess, c.read = needsRow, c.Columns[position].Guess, append(c.read, position)
+		n.guess, n.spelling = c.Columns[position].Guess, c.Columns[position].Spelling
+		n.needs, c.read = needsRow, append(c.read, position)
 		return n
 	}
 	_, isVariable := c.Values[c.keyOf(name)]

@@ -28,7 +28,7 @@ func (c *checker) convert(at span, n *node, how conversion) *node {
 // formatOf returns how a node's text spells numbers and dates. Literals and variables are read as SSIS's examples are.
 func (c *checker) formatOf(n *node) column.Format {
 	if n.needs == needsRow {
-		return c.Format
+		return c.Format.Or(n.spelling)
 	}
 	return column.Format{Mark: '.', Order: cmp.Or(c.Format.Order, column.MonthFirst)}
 }

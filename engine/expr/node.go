@@ -38,6 +38,8 @@ type node struct {
 	fraction int
 	// guess is that of the columns whose type it has.
 	guess column.Guess
+	// spelling is that of the column whose text it has.
+	spelling column.Format
 	// joins marks the + of texts.
 	joins bool
 }

@@ -25,22 +25,25 @@ var Leeways = []struct {
 	{key.IgnoreLeadingZeros, "ignoreLeadingZeros", "leading zeros"},
 }
 
-// Rule returns how a key compares whose values have some type.
-func (l *Leeway) Rule(t column.Type, nullsMatch bool) key.Rule {
-	rule := key.Rule{Type: t, NullEqual: nullsMatch}
+// Rule returns how a key compares whose values become those of some column.
+func (l *Leeway) Rule(as column.Column, nullsMatch bool) key.Rule {
+	rule := key.Rule{Type: as.Type, Spelling: as.Spelling, NullEqual: nullsMatch}
 	for _, each := range Leeways {
-		if t.Kind == column.Text && spec.Bool(spec.FieldOf(l, each.Setting).Text()).On() {
+		if as.Type.Kind == column.Text && spec.Bool(spec.FieldOf(l, each.Setting).Text()).On() {
 			rule.Leeway |= each.Leeway
 		}
 	}
 	return rule
 }
 
-// KeyType returns the type in which two columns of the "keys" setting compare.
-func (p *Planner) KeyType(a, b column.Column) column.Type {
+// CommonKey returns what two columns of the "keys" setting are compared as, under the name of the second.
+func (p *Planner) CommonKey(a, b column.Column) column.Column {
 	common, ok := key.CommonType(a.Type, b.Type)
 	if !ok {
 		p.Errorf("keys", "%s is %s and %s is %s, so they can never be equal", a.Name, a.Type, b.Name, b.Type)
 	}
-	return common
+	if common.Kind == column.Text {
+		return column.Column{Name: b.Name, Type: common}
+	}
+	return column.Column{Name: b.Name, Type: common, Spelling: a.Spelling.Or(b.Spelling)}
 }

@@ -55,21 +55,21 @@ func PlanSource(p *Planner, selection Selection, chosen []SourceColumn) Plan {
 func chooseColumns(p *Planner, label string, stored column.Schema, chosen []SourceColumn) (read, yielded column.Schema) {
 	known := true
 	for _, c := range chosen {
-		t, guess := c.Type.Type(), column.Guess("")
+		as := column.Column{Name: c.Name, Type: c.Type.Type()}
 		position := p.ColumnOf("columns", label, c.Name)
 		switch {
 		case position < 0:
 			known = known && c.Type != ""
 		case c.Type == "":
-			t, guess = stored[position].Type, stored[position].Guess
-		case !column.Convertible(stored[position].Type, t):
-			p.Errorf("columns", "%q is %s, which cannot be read as %s", c.Name, stored[position].Type, t)
+			as = stored[position]
+		case !column.Convertible(stored[position].Type, as.Type):
+			p.Errorf("columns", "%q is %s, which cannot be read as %s", c.Name, stored[position].Type, as.Type)
 		}
-		yielded = append(yielded, column.Column{Name: cmp.Or(c.As, c.Name), Type: t, Guess: guess})
+		yielded = append(yielded, as.Named(cmp.Or(c.As, c.Name)))
 		if position >= 0 {
 			c.Name = stored[position].Name
 		}
-		read = append(read, column.Column{Name: c.Name, Type: t})
+		read = append(read, column.Column{Name: c.Name, Type: as.Type})
 	}
 	if !known {
 		return nil, nil

@@ -42,7 +42,7 @@ type Encoder struct {
 func NewEncoder(rules []Rule) *Encoder {
 	e := &Encoder{rules: rules, converters: make([]column.Converter, len(rules))}
 	for i, rule := range rules {
-		e.converters[i].To.Type = rule.Type
+		e.converters[i].To = column.Column{Type: rule.Type, Spelling: rule.Spelling}
 	}
 	return e
 }

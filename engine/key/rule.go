@@ -13,6 +13,8 @@ import (
 type Rule struct {
 	// Type is what both sides are converted to. A value that does not fit it equals nothing.
 	Type column.Type
+	// Spelling is that of a side which is text, where Type is not.
+	Spelling column.Format
 	// Leeway applies only to text.
 	Leeway Leeway
 	// NullEqual makes NULL equal to NULL, where otherwise it equals nothing.

@@ -36,6 +36,9 @@ func (l *plan) planAddition(p *flow.Planner) {
 	case l.positional:
 		p.Errorf("order", "keys cannot be added while matches are taken in the query's own order; choose a column to order them by")
 	}
+	for i, rule := range l.rules {
+		a.columns[i].Spelling = rule.Spelling
+	}
 	for _, with := range s.AddWith {
 		added, input := column.Column{Name: with.Target}, p.InputColumn("addWith", with.Input)
 		switch {
@@ -44,7 +47,7 @@ func (l *plan) planAddition(p *flow.Planner) {
 		case a.columns.Find(with.Target) >= 0:
 			p.Errorf("addWith", "%s is already given a value", with.Target)
 		case input >= 0:
-			added.Type = l.input[input].Type
+			added = l.input[input].Named(with.Target)
 		}
 		a.columns, a.inputs, a.values = append(a.columns, added), append(a.inputs, input), append(a.values, string(with.Value))
 	}

@@ -119,9 +119,9 @@ func (l *plan) planKeys(p *flow.Planner, reference column.Schema) {
 		if mine < 0 || theirs < 0 {
 			continue
 		}
-		common := p.KeyType(l.input[mine], reference[theirs])
+		common := p.CommonKey(l.input[mine], reference[theirs])
 		l.inputKeys, l.rules = append(l.inputKeys, mine), append(l.rules, k.Rule(common, k.NullsMatch.On()))
-		l.read = append(l.read, column.Column{Name: reference[theirs].Name, Type: common})
+		l.read = append(l.read, column.Column{Name: common.Name, Type: common.Type})
 	}
 	l.loose = len(l.exactKeys()) < len(l.rules)
 }
@@ -146,7 +146,7 @@ func (l *plan) planReturns(p *flow.Planner, reference column.Schema) {
 		if r.Replace == "" {
 			matched = append(matched, column.Column{Name: cmp.Or(r.As, r.Reference)})
 		}
-		matched[place].Type, matched[place].Guess = reference[theirs].Type, reference[theirs].Guess
+		matched[place] = reference[theirs].Named(matched[place].Name)
 		l.read, l.places = append(l.read, reference[theirs]), append(l.places, place)
 		l.planDefault(p, r, reference[theirs].Type)
 	}

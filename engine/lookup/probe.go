@@ -40,7 +40,7 @@ func (s *step) newProber() *prober {
 func (p *prober) encode(in *column.Batch, keys []int, value int) {
 	if p.keys = p.encoder.Encode(in, keys); p.span != nil {
 		p.misfits.Reset()
-		p.converter.To.Type = p.span.compared
+		p.converter.To = column.Column{Type: p.span.compared, Spelling: p.input[p.span.input].Spelling}
 		p.values = p.converter.Convert(in.Vectors[value], &p.misfits)
 	}
 }

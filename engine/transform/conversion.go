@@ -61,7 +61,7 @@ func planDataConversion(p *flow.Planner, s *DataConversionSettings) flow.Plan {
 			p.Warnf("columns", "%q becomes %s, and only a date or a text with a length is cut", from.Name, to)
 		}
 		r.set(column.Column{Name: cmp.Or(c.As, from.Name), Type: to}, func(env *flow.Env) vectorMaker {
-			return c.maker(env, position, from.Name, s.Format())
+			return c.maker(env, position, from.Name, s.Format().Or(from.Spelling))
 		})
 	}
 	return r.plan(strings.Join(summary, ", "))
@@ -69,7 +69,7 @@ func planDataConversion(p *flow.Planner, s *DataConversionSettings) flow.Plan {
 
 func (c Conversion) maker(env *flow.Env, position int, name string, format column.Format) vectorMaker {
 	to := c.Type.Type()
-	converter := column.Converter{To: column.Column{Name: name, Type: to}, Format: format, Round: c.Round.On()}
+	converter := column.Converter{To: column.Column{Name: name, Type: to}, Format: format, Settable: true, Round: c.Round.On()}
 	if c.Cut.On() {
 		converter.To.Type = column.Uncut(to)
 	}

@@ -73,6 +73,7 @@ type union struct {
 	columns column.Schema
 	// positions has, for each input, where it has each of the columns, or -1.
 	positions [][]int
+	inputs    []flow.Input
 }
 
 func planUnionAll(p *flow.Planner, s *UnionAllSettings) flow.Plan {
@@ -83,7 +84,7 @@ func planUnionAll(p *flow.Planner, s *UnionAllSettings) flow.Plan {
 	if len(wanted) == 0 {
 		wanted = ColumnsByName(p.Inputs)
 	}
-	u := &union{positions: make([][]int, len(p.Inputs))}
+	u := &union{positions: make([][]int, len(p.Inputs)), inputs: p.Inputs}
 	for _, c := range wanted {
 		u.columns = append(u.columns, unite(p, c))
 		for i, input := range p.Inputs {
@@ -105,6 +106,7 @@ func planUnionAll(p *flow.Planner, s *UnionAllSettings) flow.Plan {
 
 func unite(p *flow.Planner, c UnitedColumn) column.Column {
 	united, first := column.Column{Name: c.Name, Type: c.Type.Type()}, ""
+	var spellings []column.Format
 	for _, input := range p.Inputs {
 		position := c.PositionIn(input.Columns)
 		if position < 0 {
@@ -120,7 +122,11 @@ func unite(p *flow.Planner, c UnitedColumn) column.Column {
 		case !widen(&united, given):
 			p.Errorf("columns", "%q is %s from %s but %s from %s; choose its type", c.Name, united.Type, first, given.Type, input.From)
 		}
-		first = cmp.Or(first, input.From)
+		first, spellings = cmp.Or(first, input.From), append(spellings, given.Spelling)
+	}
+	// What one file has shown says nothing of another.
+	if united.Type.Kind == column.Text && len(slices.Compact(spellings)) == 1 {
+		united.Spelling = spellings[0]
 	}
 	if first == "" && c.Name != "" && (c.Type == "" || len(c.From) > 0) {
 		name := append(slices.Clip(c.From), c.Name)[0]
@@ -158,6 +164,7 @@ func (u *union) newWorker() flow.Parallel {
 	return func(in *column.Batch, out *flow.Outlet) error {
 		for i, position := range u.positions[out.Input()] {
 			if converters[i].To = u.columns[i]; position >= 0 {
+				converters[i].Format = u.inputs[out.Input()].Columns[position].Spelling
 				united.Vectors[i] = converters[i].Convert(in.Vectors[position], &out.Faults)
 				continue
 			}

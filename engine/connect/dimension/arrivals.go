@@ -34,19 +34,29 @@ func (t *table) newArrivals() *arrivals {
 	}
 	var stored []sqldb.Stored
 	for _, position := range a.fits {
-		stored = append(stored, t.stored[position].Stored)
+		s := t.stored[position].Stored
+		s.Spelling = t.input[t.inputFor(position)].Spelling
+		stored = append(stored, s)
 	}
 	a.fitter = sqldb.NewFitted(stored, t.settings.RoundDecimals.On())
 	return a
+}
+
+// inputFor returns the input column that fills one of the table's.
+func (t *table) inputFor(position int) int {
+	if position < len(t.inputs) {
+		return t.inputs[position]
+	}
+	return t.effective
 }
 
 // fit takes a batch, and adds a fault for each value that cannot be written.
 func (a *arrivals) fit(in *column.Batch, faults *column.Faults) {
 	a.given = a.given[:0]
 	for _, position := range a.fits {
-		input, refusal := a.effective, "the effective date is NULL"
-		if position < len(a.inputs) {
-			input, refusal = a.inputs[position], ""
+		input, refusal := a.inputFor(position), ""
+		if position >= len(a.inputs) {
+			refusal = "the effective date is NULL"
 		}
 		if slices.Contains(a.keys, position) {
 			refusal = "the business key is NULL, so the row belongs to no member"

@@ -46,7 +46,7 @@ func (d *plan) newTable(ctx context.Context, editor *sqldb.Editor) (*table, erro
 		}
 	}
 	for i, position := range d.keys {
-		t.keyRules = append(t.keyRules, d.settings.Keys[i].Rule(t.anyLength(position), false))
+		t.keyRules = append(t.keyRules, d.settings.Keys[i].Rule(column.Column{Type: t.anyLength(position)}, false))
 	}
 	for group, positions := range d.groups {
 		var nulls column.Batch

@@ -43,6 +43,10 @@ func (d *dataset) Describe(ctx context.Context) (spec.Shape, error) {
 	columns := make(column.Schema, len(t.names))
 	for i, name := range t.names {
 		columns[i] = column.Column{Name: name, Type: tallies[i].fittingType(), Guess: column.GuessFrom(tallies[i].kinds != 0)}
+		// Among true numbers and dates, which are read with a point, the text cells' spelling would not hold for all.
+		if tallies[i].kinds == 1<<textCell {
+			columns[i].Spelling = d.textFormat().Or(tallies[i].texts.Format)
+		}
 	}
 	return spec.Shape{Columns: columns}, nil
 }
@@ -70,13 +74,16 @@ type tally struct {
 	// whole and places are the most digits before and after the point, and digits the most that count.
 	whole, places, digits int
 	hasExponent           bool
+	texts                 column.Evidence
 }
 
 func (t *tally) add(kind cellKind, text []byte) {
 	if len(text) == 0 || kind >= errorCell {
 		return
 	}
-	if t.kinds |= 1 << kind; kind == numberCell {
+	if t.kinds |= 1 << kind; kind == textCell {
+		t.texts.ObserveText(text)
+	} else if kind == numberCell {
 		whole, fraction, _ := bytes.Cut(bytes.TrimPrefix(text, []byte("-")), []byte("."))
 		t.whole, t.places = max(t.whole, len(whole)), max(t.places, len(fraction))
 		t.hasExponent = t.hasExponent || bytes.IndexByte(text, 'e') >= 0

@@ -179,7 +179,7 @@ func (f *File) Place() string { return filepath.Clean(f.path) }
 
 // Key implements spec.Subject.
 func (f *File) Key() string {
-	return fmt.Sprintf("file %s %q %t", project.Compact(f.settings), f.request.Expected, f.request.Complete)
+	return fmt.Sprintf("file %s %q %t %t %t", project.Compact(f.settings), f.request.Expected, f.request.Complete, f.request.Writing, f.request.Declared != nil)
 }
 
 // Describe implements spec.Subject. Every column of a file is text.
@@ -190,7 +190,8 @@ func (f *File) Describe(ctx context.Context) (spec.Shape, error) {
 		return spec.Shape{}, err
 	}
 	defer t.Close()
-	return spec.Shape{Columns: t.columns(), Rows: f.estimateRows(t)}, nil
+	shape := spec.Shape{Columns: t.columns(), Rows: f.estimateRows(t)}
+	return shape, f.findSpellings(ctx, t, shape.Columns)
 }
 
 // estimateRows takes all lines to be as long as those at the start of the first file.

@@ -76,3 +76,28 @@ func inDoubt(columns column.Schema, evidence []column.Evidence, commaSeparated b
 	}
 	return false
 }
+
+// findSpellings notes how columns without a type spell numbers and dates, for whatever converts them later: as the connection
+// says, else as their own values prove. It reads the file's first block, and a few more while that leaves a doubt.
+func (f *File) findSpellings(ctx context.Context, t *table, columns column.Schema) (err error) {
+	const mostBlocks = 16
+	evidence := make([]column.Evidence, len(columns))
+	// One file of a mask says nothing of the others.
+	if blocks := 0; f.request.Declared == nil && !f.request.Writing && t.file.path == f.path {
+		err = t.eachBlock(ctx, columns, func(r *reader) (doubtful bool) {
+			for i := range evidence {
+				e, texts := &evidence[i], &r.texts[i]
+				for row := 0; row < texts.Len() && (blocks == 0 || e.Doubtful); row++ {
+					e.ObserveText(texts.Bytes(row))
+				}
+				doubtful = doubtful || e.Doubtful && e.Format == column.Format{}
+			}
+			blocks++
+			return doubtful && blocks < mostBlocks
+		})
+	}
+	for i, e := range evidence {
+		columns[i].Spelling = f.format.Or(e.Format)
+	}
+	return err
+}

@@ -21,17 +21,20 @@ type command struct {
 // commands numbers the prepared statements, which last as long as their connection.
 var commands atomic.Int64
 
-func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs []column.Type) (sqldb.Command, error) {
+func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs column.Schema) (sqldb.Command, error) {
 	if !statement.Tokens()[0].IsAny("insert", "update", "delete", "merge", "call", "select", "with") {
 		return nil, errors.New("on PostgreSQL it must be an INSERT, UPDATE, DELETE, MERGE, CALL or SELECT")
 	}
 	// Inferred types come first, as they are those of the columns, which each value is then checked against.
-	loose, inferred, strict := parameterTypes(inputs)
+	loose, inferred, strict := parameterTypes(inputs.Types())
 	p, err := c.prepare(ctx, statement.Bound("$"), statement.Markers, inferred, loose, strict)
 	if err != nil {
 		return nil, err
 	}
 	c.addSizes(ctx, p.parameters, statement.Stores())
+	for i, input := range inputs {
+		p.parameters[i].Spelling = input.Spelling
+	}
 	name := fmt.Sprintf("sluice_%d", commands.Add(1))
 	_, err = c.raw.Prepare(ctx, name, p.sql, p.oids)
 	return &command{c, name, p.parameters}, c.explain(ctx, err)
@@ -40,11 +43,8 @@ func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs []
 // addSizes gives parameters the sizes of the columns that store them. The server infers only numeric for a numeric(10,2).
 func (c *conn) addSizes(ctx context.Context, parameters []field, stores []sqldb.Store) {
 	for store, t := range sqldb.TablesOf(stores, func(name string) (*table, error) { return c.describeTable(ctx, name) }) {
-		position := store.Position
-		if store.Column != "" {
-			position = column.FindName(t.names(), store.Column)
-		}
-		if p := &parameters[store.Marker]; position >= 0 && position < len(t.fields) && t.fields[position].oid == p.oid {
+		position := store.PositionIn(t.names())
+		if p := &parameters[store.Marker]; position >= 0 && t.fields[position].oid == p.oid {
 			name := p.Name
 			*p = t.fields[position]
 			p.Name = name

@@ -32,7 +32,7 @@ func (d *dataset) Adder(ctx context.Context, env *flow.Env, table string, column
 	}
 	a, written := &adder{session: s, vectors: make([]*column.Vector, len(columns))}, shape.Columns.Pick(positions)
 	for i, position := range positions {
-		if shape.Traits[position].Untyped {
+		if written[i].Spelling = columns[i].Spelling; shape.Traits[position].Untyped {
 			written[i].Type = columns[i].Type
 		}
 		a.converters = append(a.converters, column.Converter{To: written[i]})

@@ -46,9 +46,9 @@ type command struct {
 	settings  *CommandSettings
 	database  *Database
 	statement Statement
-	// inputs has the input column for each marker, or -1, and types its type.
+	// inputs has the position of the input column for each marker, or -1, and given that column.
 	inputs []int
-	types  []column.Type
+	given  column.Schema
 	// passed is the columns that go on, and places the position there of each of the statement's outputs.
 	passed column.Schema
 	places []int
@@ -75,9 +75,9 @@ func planCommand(p *flow.Planner, s *CommandSettings) flow.Plan {
 	}
 	c := &command{settings: s, database: database, statement: statements[0]}
 	for i := range c.statement.Markers {
-		c.inputs, c.types = append(c.inputs, p.InputColumn("markers", c.mappedTo(i))), append(c.types, column.Type{})
+		c.inputs, c.given = append(c.inputs, p.InputColumn("markers", c.mappedTo(i))), append(c.given, column.Column{})
 		if c.inputs[i] >= 0 {
-			c.types[i] = p.Input[c.inputs[i]].Type
+			c.given[i] = p.Input[c.inputs[i]]
 		}
 	}
 	c.planMarkers(p, p.Shape(c).Markers)
@@ -113,14 +113,14 @@ func (c *command) planMarkers(p *flow.Planner, described column.Schema) {
 		} else if slices.Contains(c.places, place) {
 			p.Errorf("markers", "two outputs replace %s; unmap one", c.passed[place].Name)
 		}
-		c.passed[place].Type, c.places = described[output].Type, append(c.places, place)
+		c.passed[place], c.places = column.Column{Name: c.passed[place].Name, Type: described[output].Type}, append(c.places, place)
 	}
 }
 
 func (c *command) Place() string { return c.database.Place() }
 
 func (c *command) Key() string {
-	return fmt.Sprintf("command %q %q %q %v", c.Place(), c.database.Login(), c.statement.SQL, c.types)
+	return fmt.Sprintf("command %q %q %q %v", c.Place(), c.database.Login(), c.statement.SQL, c.given.Types())
 }
 
 func (c *command) Describe(ctx context.Context) (spec.Shape, error) {
@@ -134,7 +134,7 @@ func (c *command) Describe(ctx context.Context) (spec.Shape, error) {
 }
 
 func (c *command) prepare(ctx context.Context, conn Conn) (Command, error) {
-	prepared, err := conn.Command(ctx, c.statement, c.types)
+	prepared, err := conn.Command(ctx, c.statement, c.given)
 	if err != nil {
 		return nil, fmt.Errorf("the SQL is at fault: %w", err)
 	}

@@ -118,7 +118,7 @@ func (d *destination) planColumns(p *flow.Planner, mapped []flow.Mapped, shape s
 			continue
 		}
 		from, to, traits := p.Input[m.Input], shape.Columns[position], shape.Traits[position]
-		if traits.Untyped {
+		if to.Spelling = from.Spelling; traits.Untyped {
 			to.Type = from.Type
 		}
 		switch {
@@ -207,7 +207,7 @@ func (d *destination) planKeys(p *flow.Planner, shape spec.Shape) {
 				d.numberedKeys = append(d.numberedKeys, written)
 			}
 			d.unique.columns = append(d.unique.columns, d.inputs[written])
-			d.unique.rules = append(d.unique.rules, key.Rule{Type: d.columns[written].Type, NullEqual: true})
+			d.unique.rules = append(d.unique.rules, key.Rule{Type: d.columns[written].Type, Spelling: d.columns[written].Spelling, NullEqual: true})
 		}
 	}
 	if s.Mode == Update && len(d.keys) == len(d.columns) {

@@ -64,8 +64,8 @@ type Conn interface {
 	// Loader prepares the fastest way to write a table.
 	Loader(ctx context.Context, target Target) (Loader, error)
 	// Command prepares a user's statement, without running it, to be run once for
-	// each of many rows. inputs has the type of each marker's values.
-	Command(ctx context.Context, statement Statement, inputs []column.Type) (Command, error)
+	// each of many rows. inputs has the column of each marker's values.
+	Command(ctx context.Context, statement Statement, inputs column.Schema) (Command, error)
 	// Searcher prepares to read columns of a relation for many keys at once, or
 	// gives the reason why it could miss a match. keys are positions in columns.
 	Searcher(ctx context.Context, relation Relation, columns column.Schema, keys []int) (s Searcher, declined string, err error)

@@ -3,6 +3,8 @@ package sqldb
 import (
 	"iter"
 	"slices"
+
+	"sluice/engine/column"
 )
 
 // Store is a marker whose value a statement puts in a column as it is. A server would round
@@ -12,6 +14,17 @@ type Store struct {
 	// Table is as the SQL spells it. Column is empty in an INSERT that lists none, where Position tells.
 	Table, Column string
 	Position      int
+}
+
+// PositionIn returns which of its table's columns stores the marker, or -1.
+func (s Store) PositionIn(names []string) int {
+	if s.Column != "" {
+		return column.FindName(names, s.Column)
+	}
+	if s.Position >= len(names) {
+		return -1
+	}
+	return s.Position
 }
 
 // Stores lists the markers that are a whole value of an INSERT or an UPDATE, also inside a MERGE.

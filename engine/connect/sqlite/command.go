@@ -4,19 +4,23 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
+	"slices"
 
 	"github.com/mattn/go-sqlite3"
 
 	"sluice/engine/column"
 	"sluice/engine/connect/sqldb"
+	"sluice/engine/spec"
 )
 
 type command struct {
 	conn      *conn
 	statement *sqlite3.SQLiteStmt
+	// markers are what each value is bound as.
+	markers []sqldb.Stored
 }
 
-func (c *conn) Command(_ context.Context, statement sqldb.Statement, _ []column.Type) (sqldb.Command, error) {
+func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs column.Schema) (sqldb.Command, error) {
 	// This comes first because some pragmas take effect as they are prepared, and a COMMIT would end the flow's transaction.
 	if !changesRows(statement.Tokens()) {
 		return nil, errors.New("on SQLite it must be an INSERT, UPDATE or DELETE")
@@ -28,24 +32,46 @@ func (c *conn) Command(_ context.Context, statement sqldb.Statement, _ []column.
 	if prepared.NumInput() != statement.Markers {
 		return nil, errors.New("it has a named parameter; write ? in its place")
 	}
-	return command{c, prepared}, nil
+	return command{c, prepared, c.markersOf(ctx, statement, inputs)}, nil
+}
+
+// markersOf binds each value as it comes, except a file's text with a decimal comma or a date order of its own. SQLite
+// would store that as text, so it is given the type of the column that it goes into.
+func (c *conn) markersOf(ctx context.Context, statement sqldb.Statement, inputs column.Schema) []sqldb.Stored {
+	markers := make([]sqldb.Stored, len(inputs))
+	for i, input := range inputs {
+		markers[i].Column = input
+	}
+	stores := slices.DeleteFunc(statement.Stores(), func(store sqldb.Store) bool {
+		spelling := inputs[store.Marker].Spelling
+		return spelling.Mark != ',' && spelling.Order == column.AnyOrder
+	})
+	for store, table := range sqldb.TablesOf(stores, func(name string) (*spec.Shape, error) {
+		shape, err := c.Describe(ctx, sqldb.Relation{Table: name, Writing: true})
+		return &shape, err
+	}) {
+		if position := store.PositionIn(table.Columns.Names()); position >= 0 && !table.Traits[position].Untyped {
+			markers[store.Marker].Type = table.Columns[position].Type
+		}
+	}
+	return markers
 }
 
 func (command) Markers() column.Schema { return nil }
 
-func (c command) NewCalls() sqldb.Calls { return &calls{command: c} }
+func (c command) NewCalls() sqldb.Calls {
+	return &calls{command: c, Fitted: sqldb.NewFitted(c.markers, false)}
+}
 
 type calls struct {
 	command
-	vectors   []*column.Vector
+	*sqldb.Fitted
 	arguments []driver.NamedValue
 }
 
-func (c *calls) Encode(vectors []*column.Vector, _ *column.Faults) { c.vectors = vectors }
-
 func (c *calls) Run(ctx context.Context, rows []int32) (called sqldb.Called, err error) {
 	for _, row := range rows {
-		c.arguments = bind(c.arguments[:0], c.vectors, int(row))
+		c.arguments = bind(c.arguments[:0], c.Vectors, int(row))
 		changed, err := c.conn.change(ctx, c.statement, c.arguments)
 		if err != nil {
 			return called, err

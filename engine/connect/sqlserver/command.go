@@ -23,12 +23,12 @@ type command struct {
 	limits []sqldb.Stored
 }
 
-func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs []column.Type) (sqldb.Command, error) {
+func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs column.Schema) (sqldb.Command, error) {
 	tokens := statement.Tokens()
 	if c.span != nil && hasUnmatchedCommit(tokens) {
 		return nil, errCommitsFreely
 	}
-	cmd := &command{conn: c, bound: newBound(statement, inputs)}
+	cmd := &command{conn: c, bound: newBound(statement, inputs.Types())}
 	cmd.inline = tokens[0].IsAny("exec", "execute", "insert", "update", "delete", "merge") &&
 		!slices.ContainsFunc(tokens, func(t sqldb.Token) bool {
 			return t.IsAny("declare", "return", "create", "goto") || strings.HasPrefix(t.Text, "#")
@@ -48,6 +48,7 @@ func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs []
 	}
 	cmd.limits = storedOf(cmd.parameters)
 	for i, f := range cmd.parameters {
+		cmd.limits[i].Spelling = inputs[i].Spelling
 		// A varchar variable is in the database's code page, and would spoil text on its way to a column that has another.
 		if c.recodes(f) {
 			cmd.parameters[i].sqlType = f.staged()

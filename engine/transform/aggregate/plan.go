@@ -75,7 +75,7 @@ func (l *layout) addKey(p *flow.Planner, k Key) bool {
 	c := p.Input[position]
 	l.positions, l.used = append(l.positions, position), append(l.used, c)
 	l.rules = append(l.rules, key.Rule{Type: c.Type, Leeway: k.Leeway(p, "groupBy", c), NullEqual: true})
-	l.output = append(l.output, column.Column{Name: cmp.Or(k.As, c.Name), Type: c.Type, Guess: c.Guess})
+	l.output = append(l.output, c.Named(cmp.Or(k.As, c.Name)))
 	return true
 }
 

@@ -79,7 +79,7 @@ func (j *plan) planKeys(p *flow.Planner, keys []Key) {
 			continue
 		}
 		j.keys[leftInput], j.keys[rightInput] = append(j.keys[leftInput], left), append(j.keys[rightInput], right)
-		j.rules = append(j.rules, k.Rule(p.KeyType(j.inputs[leftInput][left], j.inputs[rightInput][right]), k.NullsMatch.On()))
+		j.rules = append(j.rules, k.Rule(p.CommonKey(j.inputs[leftInput][left], j.inputs[rightInput][right]), k.NullsMatch.On()))
 	}
 }
 

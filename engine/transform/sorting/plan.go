@@ -37,7 +37,7 @@ func (c Comparison) Leeway(p *flow.Planner, field string, compared column.Column
 		p.Warnf(field, "%q is %s, which has no case or accents to ignore", compared.Name, compared.Type)
 	}
 	leeway := flow.Leeway{IgnoreCase: c.IgnoreCase, IgnoreAccents: c.IgnoreAccents}
-	return leeway.Rule(compared.Type, true).Leeway
+	return leeway.Rule(compared, true).Leeway
 }
 
 // Kind is the Sort.
