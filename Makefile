@@ -50,9 +50,12 @@ test: test-packages
 race: test-packages
 	go test -race ./engine/... ./project/... ./cmd/sluice
 
+# Of the code for Windows it checks what needs no cross-compiler. make package-windows builds it all.
 lint: system-packages $(GOLANGCI_LINT)
 	go vet ./...
-	GOOS=windows CGO_ENABLED=0 go vet ./cmd/sluice ./engine/... ./project/...
+	GOOS=windows go vet ./project/...
+	GOOS=windows go vet cmd/sluice/terminal_windows.go
+	GOOS=windows go build ./engine/control/process
 	$(GOLANGCI_LINT) run
 
 $(GOLANGCI_LINT):
