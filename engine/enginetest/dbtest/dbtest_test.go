@@ -31,7 +31,7 @@ func TestTheProxyCountsAndBreaks(t *testing.T) {
 	d := Postgres(t)
 	d.SQL("CREATE TABLE t (k int)")
 	proxy := d.Proxy()
-	through := &postgresServer{address: proxy.address().Host, password: d.Password()}
+	through := &postgresServer{cluster: cluster{address: proxy.address().Host}, password: d.Password()}
 	connect := func() Session {
 		session, err := through.connect(postgresLogin, d.address().Path)
 		if err != nil {
