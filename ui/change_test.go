@@ -7,6 +7,7 @@ import (
 
 	"sluice/ui/kit"
 	"sluice/ui/kit/uitest"
+	"sluice/ui/workspace"
 )
 
 func TestARenamedColumnIsCarriedThroughAndUndoneInOneStep(t *testing.T) {
@@ -80,4 +81,23 @@ Orders -> Order`)
 	if focused := d.Window().Canvas().Focused(); focused != fyne.Focusable(uitest.All[*kit.Select](d.User)[2]) {
 		t.Errorf("the keyboard is at %T", focused)
 	}
+}
+
+func TestRenamingAnUnpivotsColumnsCarriesThrough(t *testing.T) {
+	d := newDriver(t)
+	d.sampleData("customer-country")
+	d.dropFile("customers.csv")
+	for _, tool := range []string{"unpivot", "sort"} {
+		d.designer.toolbox.OnAdd(tool)
+	}
+	d.designer.workspace.Edit(func(draft *workspace.Draft) {
+		draft.Task().Component("Unpivot").Settings = []byte(`{"columns": [{"input": "Country"}]}`)
+		draft.Task().Component("Sort").Settings = []byte(`{"keys": [{"input": "Key"}]}`)
+	})
+	d.Click("Fit")
+	d.edit("Unpivot")
+	d.Fill("Name of the key column", "Field")
+	d.Click("OK")
+	d.Expect("Problems (0)")
+	d.expectSetting(`"input": "Field"`)
 }

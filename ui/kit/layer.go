@@ -41,7 +41,12 @@ func (l *Layer) Explain(button *Button, text func() string) {
 }
 
 func (l *Layer) showTooltip(beside fyne.CanvasObject, side paint.Side, text string) {
-	corner, size := l.local(paint.Origin(beside)), beside.Size()
+	origin := paint.Origin(beside)
+	// The pointer may be over something that is not painted yet, and so does not know its place.
+	if origin == (geom.Point{}) {
+		return
+	}
+	corner, size := l.local(origin), beside.Size()
 	anchor := geom.Rc(corner.X, corner.Y, size.Width, size.Height)
 	l.show(func(s *paint.Sheet) { s.Tooltip(paint.Tooltip{Text: text, Anchor: anchor, Side: side}) })
 }

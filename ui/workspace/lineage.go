@@ -67,6 +67,8 @@ func trace(settings any, inputs []flow.Input, stored column.Schema) []traced {
 		for _, m := range s.Aggregates {
 			l.add(m.Name(), m.Function+" "+string(m.Input))
 		}
+	case *transform.UnpivotSettings:
+		l.addUnpivoted(s)
 	default:
 		l.addExtended(settings)
 	}
@@ -137,6 +139,23 @@ func (l *tracer) addUnited(s *transform.UnionAllSettings) {
 			origin += fmt.Sprint(" ", c.PositionIn(input.Columns))
 		}
 		l.add(c.Name, origin)
+	}
+}
+
+func (l *tracer) addUnpivoted(s *transform.UnpivotSettings) {
+	input := l.inputs[0].Columns
+	for i, c := range input {
+		if !slices.ContainsFunc(s.Columns, func(u transform.UnpivotedColumn) bool { return input.Find(string(u.Input)) == i }) {
+			l.pass(0, c.Name, "")
+		}
+	}
+	l.add(cmp.Or(s.KeyAs, "Key"), "key")
+	var values []string
+	for _, c := range s.Columns {
+		if name := cmp.Or(c.Into, "Value"); !slices.Contains(values, name) {
+			values = append(values, name)
+			l.add(name, "unpivoted "+string(c.Input))
+		}
 	}
 }
 
