@@ -232,8 +232,8 @@ func (s *site) holds(want map[string]string) {
 	}
 }
 
-func (s *site) succeed(want map[string]string, args ...string) {
+func (s *site) succeed(want map[string]string) {
 	s.t.Helper()
-	s.expect(confinement{}, exitSucceeded, "Succeeded", append([]string{"run", s.project()}, args...)...)
+	s.expect(confinement{}, exitSucceeded, "Succeeded", "run", s.project())
 	s.holds(want)
 }
