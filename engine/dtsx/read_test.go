@@ -83,7 +83,8 @@ func TestNoPasswordIsCarriedOver(t *testing.T) {
 			manager("Built", "OLEDB", connectsTo(""), sets("ConnectionString", `"Provider=SQLNCLI11;Data Source=" + @Host + ";User ID=x;Password=" + @Tail`)),
 			manager("Ora", "ODBC", connectsTo(`Dsn=ora;uid=x;pwd={hunter2;hunter2};`)),
 			manager("Site", "FTP", tag("DTS:FtpConnection", with("DTS:ServerPassword=hunter2", "DTS:ConnectionString=ftp://me:hunter2@ftp.invalid")))),
-		variables(variable("Word", "8", "hunter2"), variable("Tail", "8", "hunter2"), variable("Host", "8", "db.invalid"), variable("DbPwd", "8", "hunter2"), variable("Whole", "8", login)),
+		variables(variable("Word", "8", "hunter2"), variable("Tail", "8", "hunter2"), variable("Host", "8", "db.invalid"), variable("DbPwd", "8", "hunter2"), variable("Whole", "8", login),
+			variable("Page", "8", "https://site.invalid/get?login=me&password=hunter2&access_token=hunter2")),
 		tasks(sql("Login", "CREATE LOGIN x WITH PASSWORD = N'hunter2'"), sql("Plain", "UPDATE users SET password = hashed"),
 			task("Zip", "Microsoft.ExecuteProcess", nil, data("ExecuteProcessData", with(`Executable=C:\7z.exe`, `Arguments=a -phunter2 "C:\My Data\out.7z" -P hunter2`))))))
 	text := string(i.Result.Project.Encode()) + string(project.Compact(i.Report))

@@ -12,11 +12,12 @@ const removed = "<password removed>"
 var (
 	notSecret = lazyPattern(`(?i)(path|file|folder|query|sql|table|column|url|uri|endpoint|delimiters?|defaultcredentials)$`)
 	// hintsAtSecret spares most texts the slower patterns.
-	hintsAtSecret    = []string{"passw", "pwd", "key=", "://", "secret"}
+	hintsAtSecret    = []string{"passw", "pwd", "key=", "://", "secret", "token=", "sig="}
 	connectionString = lazyPattern(`(?i)(^|[;"'])\s*(data source|server|host|provider|dsn|driver|user id|uid|initial catalog|database|accountname)\s*=[^;]*;`)
 	secretPair       = lazyPattern(`(?i)((?:^|[;"'])\s*(?:[\w ]+:database )?(?:password|pwd|accountkey)\s*=\s*)(?:\\"[^"]*\\"|"(?:[^"\s+]|"")(?:[^"]|"")*"|'[^']*'|\{(?:[^}]|\}\})*\}|[^;"\r\n]+)`)
 	secretInSQL      = lazyPattern(`(?i)((?:\b(?:with|by)\s+password|\bold_password|@\w*password|[\s,]secret)\s*=\s*)N?'(?:[^'"]|'')+'`)
 	secretInURL      = lazyPattern(`(\w://[^\s:/@"]+:)[^\s/@"]+@`)
+	secretInQuery    = lazyPattern(`(?i)([?&](?:amp;)?\w*(?:password|pwd|secret|token|api_?key|sig)=)[^&\s"'<\\]+`)
 	secretInCode     = lazyPattern(`(?i)((?:passw|pwd|secret|api_?key)\w*"?(?:\]\.Value| As String)?\s*[=:,]\s*@?|Credential\(\s*[^,()]+,\s*)"[^"\r\n]+"`)
 	// secretJoined finds the variable that follows "…Password=" in an expression.
 	secretJoined = lazyPattern(`(?i)(?:password|pwd)\s*=\s*"\s*\+\s*(@\[[^\]]+\]|@\w+)`)
@@ -61,6 +62,7 @@ func withoutPasswords(text string) string {
 			if connectionString().MatchString(text) {
 				text = secretPair().ReplaceAllString(text, "${1}"+removed)
 			}
+			text = secretInQuery().ReplaceAllString(text, "${1}"+removed)
 			return secretInURL().ReplaceAllString(secretInSQL().ReplaceAllString(text, "${1}"+removed), "${1}"+removed+"@")
 		}
 	}
