@@ -2,7 +2,6 @@ package column
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 )
 
@@ -20,6 +19,9 @@ type Evidence struct {
 func (e *Evidence) Settled(kind Kind) bool {
 	return kind.Numeric() && e.Mark != 0 || kind.Dated() && e.Order != AnyOrder || !kind.Numeric() && !kind.Dated()
 }
+
+// Telling reports whether any value was seen whose reading depends on the format.
+func (e *Evidence) Telling() bool { return e.Doubtful || e.Format != Format{} }
 
 // Observe looks through texts that are to become values of the kind, until one settles the format.
 func (e *Evidence) Observe(texts *Vector, kind Kind) {
@@ -105,7 +107,13 @@ func Formats(evidence []Evidence) []Format {
 	return formats
 }
 
-// Or returns the format with its open parts taken from another.
-func (f Format) Or(other Format) Format {
-	return Format{Mark: cmp.Or(f.Mark, other.Mark), Order: cmp.Or(f.Order, other.Order)}
+// Spellings returns the format of each column of text: as it is set, or else as its own values prove. Another
+// column's decimal commas may be a list in a note, so they prove nothing, but they put a point in dispute.
+func Spellings(set Format, evidence []Evidence) []Format {
+	spellings, commas := make([]Format, len(evidence)), Consensus(evidence).Mark == ','
+	for i, e := range evidence {
+		spellings[i] = set.Or(e.Format)
+		spellings[i].Disputed = commas && set.Mark == 0 && e.Format == Format{}
+	}
+	return spellings
 }

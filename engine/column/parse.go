@@ -13,36 +13,6 @@ import (
 	"github.com/google/uuid"
 )
 
-// DateOrder says how to read a date such as 04/05/2026.
-type DateOrder uint8
-
-// The date orders. AnyOrder refuses dates that depend on one.
-const (
-	AnyOrder DateOrder = iota
-	DayFirst
-	MonthFirst
-)
-
-// Format is what cannot be told from one value alone. The zero Format reads
-// point decimals and dates that start with the year or name the month.
-type Format struct {
-	// Mark is the decimal mark, '.' or ','. Setting it lets the other one group thousands.
-	Mark  byte
-	Order DateOrder
-}
-
-// DateOrders has the date orders by the names that settings give them.
-var DateOrders = map[string]DateOrder{"dmy": DayFirst, "mdy": MonthFirst}
-
-// NamedFormat returns the format that a connection's settings name. Any other word, such as auto, leaves its part open.
-func NamedFormat(decimalMark, dateOrder string) Format {
-	format := Format{Order: DateOrders[dateOrder]}
-	if len(decimalMark) == 1 {
-		format.Mark = decimalMark[0]
-	}
-	return format
-}
-
 // parser turns text into values: exactly, or not at all.
 type parser struct {
 	Format
@@ -120,6 +90,9 @@ func (p *parser) number(text []byte, t Type) (word, high int64, err error) {
 		// 1,234.5 can only be meant one way.
 		n, err = readNumber(text, '.', p.scratch[:])
 	}
+	if err == nil && p.Disputed && p.mayGroupByPoint(text) {
+		return 0, 0, errWhichMark
+	}
 	rounds := p.round && err == nil && t.Kind != Float && n.exponent+int(t.Scale) < 0
 	if rounds {
 		n = n.roundedTo(int(t.Scale))
@@ -181,6 +154,10 @@ func checkLength(text []byte, t Type) error {
 func (p *parser) appendPlain(dst, src *Vector, from int) int {
 	t, mark := dst.Type, cmp.Or(p.Mark, '.')
 	precision := int(cmp.Or(t.Precision, narrowPrecision))
+	// The other types have no room for the three decimals that are in dispute.
+	if p.Disputed && p.Mark == 0 && (t.Kind == Float || t.Scale >= 3) {
+		return from
+	}
 	if t.Kind == Float || t.Kind == DateTime {
 		return appendPlainOthers(dst, src, from, mark)
 	}

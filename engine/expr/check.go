@@ -56,6 +56,9 @@ func (c *checker) check(s *syntax) *node {
 	if n.span = s.span; s.form != leafForm && s.form != castForm && !s.head.is("%") {
 		n.guess = guessOf(n.typ, args, pair)
 	}
+	if s.form != leafForm && n.kind() == column.Text {
+		n.spelling = spellingOf(s, args)
+	}
 	return n
 }
 

@@ -1,7 +1,6 @@
 package expr
 
 import (
-	"cmp"
 	"strings"
 
 	"sluice/engine/column"
@@ -23,14 +22,6 @@ func (c *checker) convert(at span, n *node, how conversion) *node {
 	}
 	how.format = c.formatOf(n)
 	return routineNode(at, how.to, func(s *step) *column.Vector { return how.apply(s, s.parts[0].evaluate(s.selection)) }, n)
-}
-
-// formatOf returns how a node's text spells numbers and dates. Literals and variables are read as SSIS's examples are.
-func (c *checker) formatOf(n *node) column.Format {
-	if n.needs == needsRow {
-		return c.Format.Or(n.spelling)
-	}
-	return column.Format{Mark: '.', Order: cmp.Or(c.Format.Order, column.MonthFirst)}
 }
 
 // try converts values to a type, and reports whether they all fit. The evaluator's counts have the faults.

@@ -3,9 +3,6 @@
 package expr
 
 import (
-	"maps"
-	"time"
-
 	"sluice/engine/column"
 )
 
@@ -53,9 +50,11 @@ func (s Scope) Condition(text string) (*Program, error) {
 // CompileAs is Compile for an expression whose result is converted to a type. Unlike a cast, that never rounds.
 func (s Scope) CompileAs(text string, t column.Type) (*Program, error) {
 	return s.compile(text, 0, func(c *checker, root *node) *node {
-		root = c.exactly(root, t)
-		root.guess = ""
-		return root
+		typed := c.exactly(root, t)
+		if typed.guess = ""; t.Kind == column.Text {
+			typed.spelling = root.spelling
+		}
+		return typed
 	})
 }
 
@@ -104,6 +103,9 @@ func (p *Program) Type() column.Type { return p.root.typ }
 // Guess says whether that type rests on the values that some column happened to have.
 func (p *Program) Guess() column.Guess { return p.root.guess }
 
+// Spelling is how the result spells numbers and dates, if it is text that was passed on from a file's column.
+func (p *Program) Spelling() column.Format { return p.root.spelling }
+
 // Columns has the position of each column that the expression reads, in the order of their mention.
 func (p *Program) Columns() []int { return p.columns }
 
@@ -135,24 +137,4 @@ func (p *Program) Holds() (bool, error) {
 func (p *Program) NullCondition() string {
 	return "the condition " + p.text.excerpt(p.root.span) + " is NULL, neither true nor false; " +
 		"test for NULL with ISNULL(…), or write REPLACENULL(condition, FALSE)"
-}
-
-// clockKey is where frozen values keep their moment. No name can spell it.
-const clockKey = "\x00clock"
-
-// Frozen returns a copy of values with which GETDATE() and GETUTCDATE() give the same moment in every
-// expression: now, unless they are frozen already. Otherwise each gives the moment of its compiling.
-func Frozen(values map[string]*column.Vector) map[string]*column.Vector {
-	if values[clockKey] != nil {
-		return maps.Clone(values)
-	}
-	return FrozenAt(values, time.Now())
-}
-
-// FrozenAt is Frozen at a given moment.
-func FrozenAt(values map[string]*column.Vector, moment time.Time) map[string]*column.Vector {
-	frozen := map[string]*column.Vector{}
-	maps.Copy(frozen, values)
-	frozen[clockKey] = column.Moment(moment.Truncate(time.Millisecond))
-	return frozen
 }

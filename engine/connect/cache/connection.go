@@ -191,8 +191,8 @@ func (s *source) Close() {
 
 func (s *source) NewReader() flow.Reader {
 	r := &reader{source: s, stored: column.NewBatch(s.shape.Columns)}
-	for _, c := range s.columns {
-		r.converters = append(r.converters, column.Converter{To: c})
+	for i, c := range s.columns {
+		r.converters = append(r.converters, column.Converter{To: c, Format: s.shape.Columns[s.positions[i]].Spelling})
 	}
 	return r
 }

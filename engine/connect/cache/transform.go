@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"sluice/engine/column"
@@ -43,11 +42,7 @@ func planTransform(p *flow.Planner, s *TransformSettings) flow.Plan {
 	if len(c.index) == 0 {
 		p.Errorf("index", "give the key column index position 1, as the cache's index")
 	}
-	f := filler{shape: spec.Shape{Columns: slices.Clone(p.Input)}, keepFirst: s.Duplicates == "first"}
-	for i := range f.shape.Columns {
-		// The cache file has no place for it, and a cache in memory must act the same.
-		f.shape.Columns[i].Spelling = column.Format{}
-	}
+	f := filler{shape: spec.Shape{Columns: p.Input}, keepFirst: s.Duplicates == "first"}
 	for _, part := range c.index {
 		if position := p.InputColumn("index", spec.InputColumn(part.Name)); position >= 0 {
 			f.shape.Index, f.positions = append(f.shape.Index, p.Input[position].Name), append(f.positions, position)

@@ -40,15 +40,29 @@ func (d *dataset) Describe(ctx context.Context) (spec.Shape, error) {
 			}
 		}
 	}
-	columns := make(column.Schema, len(t.names))
-	for i, name := range t.names {
-		columns[i] = column.Column{Name: name, Type: tallies[i].fittingType(), Guess: column.GuessFrom(tallies[i].kinds != 0)}
-		// Among true numbers and dates, which are read with a point, the text cells' spelling would not hold for all.
-		if tallies[i].kinds == 1<<textCell {
-			columns[i].Spelling = d.textFormat().Or(tallies[i].texts.Format)
+	return spec.Shape{Columns: d.fittingColumns(t.names, tallies)}, nil
+}
+
+func (d *dataset) fittingColumns(names []string, tallies []tally) column.Schema {
+	evidence := make([]column.Evidence, len(tallies))
+	for i := range tallies {
+		evidence[i] = tallies[i].texts
+	}
+	columns := make(column.Schema, len(names))
+	for i, spelling := range column.Spellings(d.textFormat(), evidence) {
+		t := &tallies[i]
+		columns[i] = column.Column{Name: names[i], Type: t.fittingType(), Guess: column.GuessFrom(t.kinds != 0)}
+		// True numbers among the text are spelt with a point. True dates read the same in any order.
+		if numbers := (column.Format{Mark: '.', Order: spelling.Order}); t.places > 0 && t.texts.Telling() {
+			spelling = spelling.MixedWith(numbers)
+		} else if t.places > 0 {
+			spelling = numbers
+		}
+		if t.kinds&(1<<textCell) != 0 {
+			columns[i].Spelling = spelling
 		}
 	}
-	return spec.Shape{Columns: columns}, nil
+	return columns
 }
 
 // declaration is the type that a column of the table will be read as.

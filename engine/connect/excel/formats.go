@@ -15,7 +15,7 @@ func (s *source) needsFormats(r *row) bool {
 		if c.kind == textCell {
 			shown.ObserveValue(r.text(c), s.columns[i].Type.Kind)
 		}
-		return shown.Doubtful || shown.Format != column.Format{}
+		return shown.Telling()
 	})
 }
 

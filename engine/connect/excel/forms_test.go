@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
@@ -69,4 +70,20 @@ In -> Out`), engine.Options{})
 		}
 		must(t, archive.Close())
 	}
+}
+
+func TestTextAmongTrueNumbersAndDatesKeepsTheSpellingThatHoldsForAll(t *testing.T) {
+	book := excelize.NewFile()
+	day := time.Date(2026, time.January, 2, 0, 0, 0, 0, time.UTC)
+	fill(t, book, "Sheet1", "A1", line{"day", "whole", "mixed"}, line{"04/05/2026", "1.234", "1.234"}, line{"25/05/2026", "7,5", "7,5"}, line{day, 3, 2.125})
+	convert := func(columns string) string {
+		return `In excel-source {"connection": "in.xlsx"}
+Convert data-conversion {"columns": [` + columns + `]}
+Out flat-file-destination {"connection": "out.csv"}
+In -> Convert -> Out`
+	}
+	f := folderWith(t, book)
+	wantCSV(t, f, convert(`{"input": "day", "type": "date"}, {"input": "whole", "type": "float"}`),
+		"day,whole,mixed\n2026-05-04,1234,1.234\n2026-05-25,7.5,\"7,5\"\n2026-01-02,3,2.125\n")
+	wantError(t, f, convert(`{"input": "mixed", "type": "float"}`), `"1.234" does not fit the type float`)
 }

@@ -97,7 +97,7 @@ func (f *File) create(ctx context.Context, env *flow.Env, input column.Schema, m
 	env.Declare(countWritten)
 	w := &writer{
 		file: f, env: env, staged: staged, input: input, encoding: f.encoding, mark: f.format.Mark, quoting: quoting,
-		syntax:  syntax{separator: []byte(cmp.Or(f.separator, ",")), quote: f.quote},
+		syntax:  syntax{separator: []byte(cmp.Or(f.separator, ",")), quote: f.quote, padded: f.settings.Spaces == TrimSpaces},
 		lineEnd: map[string]string{"lf": "\n", "crlf": "\r\n"}[f.settings.LineEnd],
 	}
 	if mapped, err = f.inNamedOrder(mapped); err != nil {
@@ -156,13 +156,16 @@ func (w *writer) header(names []string) ([]byte, error) {
 	if w.file.ruler != nil {
 		return w.file.ruler.header()
 	}
+	// Spaces around the names would make a reader drop those around the values.
+	spelling := *w
+	spelling.padded = w.padded || w.quote != 0
 	var line []byte
 	for i, name := range names {
 		if i > 0 {
 			line = append(line, w.separator...)
 		}
 		var ok bool
-		if line, ok = w.quoteIfNeeded(append(line, name...), len(line)); !ok {
+		if line, ok = spelling.quoteIfNeeded(append(line, name...), len(line)); !ok {
 			return nil, fmt.Errorf("the column name %q %s", name, needsQuotes)
 		}
 	}

@@ -58,11 +58,13 @@ func (t *table) settleFormats(ctx context.Context, columns column.Schema) ([]col
 			for i, c := range columns {
 				evidence[i].Observe(&r.texts[i], c.Type.Kind)
 			}
-			return inDoubt(columns, evidence, bytes.HasPrefix(r.separator, []byte{','}))
+			return inDoubt(columns, evidence, r.commaSeparated())
 		})
 	}
 	return column.Formats(evidence), err
 }
+
+func (s *syntax) commaSeparated() bool { return bytes.HasPrefix(s.separator, []byte{','}) }
 
 func inDoubt(columns column.Schema, evidence []column.Evidence, commaSeparated bool) bool {
 	others := column.Consensus(evidence)
@@ -96,8 +98,10 @@ func (f *File) findSpellings(ctx context.Context, t *table, columns column.Schem
 			return doubtful && blocks < mostBlocks
 		})
 	}
-	for i, e := range evidence {
-		columns[i].Spelling = f.format.Or(e.Format)
+	for i, spelling := range column.Spellings(f.format, evidence) {
+		// Where commas separate, one in a value is far more often a list's than a decimal mark.
+		spelling.Disputed = spelling.Disputed && !t.commaSeparated()
+		columns[i].Spelling = spelling
 	}
 	return err
 }

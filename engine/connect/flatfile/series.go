@@ -66,6 +66,9 @@ func (s *series) openNext(ctx context.Context) error {
 	if next.titleLines > 0 {
 		s.env.Logf("takes %s at the top of %s for a title", english.Plural(int(next.titleLines), "line", ""), f.Label())
 	}
+	if next.padded && f.settings.Spaces != TrimSpaces {
+		s.env.Logf("drops the spaces around the fields of %s, as its header has them too; to keep them, set the connection's spaces to keep", f.Label())
+	}
 	if s.current != nil {
 		s.passed += s.current.size
 		s.current.Close()

@@ -27,9 +27,9 @@ type element struct {
 	// text is kept only if a column takes it. isNil is set by xsi:nil.
 	text         []byte
 	keeps, isNil bool
-	// values is nil unless the element is a row. repeated names a column that it has twice.
-	values   []*string
-	repeated string
+	// values is nil unless the element is a row. fault says why they would not be all that it holds for them.
+	values []*string
+	fault  string
 	// heldBefore is what the source held when the element started.
 	heldBefore int
 }
@@ -48,6 +48,8 @@ type source struct {
 	// held is the bytes of text that the open rows have kept.
 	held  int
 	ended bool
+	// failure waits until the rows before it have been passed on.
+	failure error
 }
 
 func open(env *flow.Env, path string, s *Settings, columns column.Schema) (flow.Source, error) {
@@ -116,8 +118,10 @@ func (s *source) tooLong(line int) error {
 func (s *source) start(token xml.StartElement) {
 	s.started++
 	e := element{name: token.Name.Local, number: s.started, heldBefore: s.held}
-	if len(s.open) > 0 && s.open[len(s.open)-1].values != nil {
-		e.keeps = slices.ContainsFunc(s.Columns, func(c Column) bool { return c.From == FromMember && c.Name == e.name })
+	depth := len(s.open)
+	e.keeps = s.isMember(depth-1, e.name)
+	if depth > 0 && s.isMember(depth-2, s.open[depth-1].name) {
+		s.open[depth-2].fault = fmt.Sprintf("its %s has an element %s inside; read that as a row of its own", s.open[depth-1].name, e.name)
 	}
 	if e.name == s.Element {
 		e.line, _ = s.decoder.InputPos()
@@ -125,12 +129,18 @@ func (s *source) start(token xml.StartElement) {
 		e.keeps = e.keeps || slices.ContainsFunc(s.Columns, func(c Column) bool { return c.From == FromText })
 	}
 	for _, attribute := range token.Attr {
-		e.isNil = e.isNil || attribute.Name.Local == "nil" && attribute.Value == "true"
+		e.isNil = e.isNil || attribute.Name.Local == "nil" && (attribute.Value == "true" || attribute.Value == "1")
 		if attribute.Name.Space != "xmlns" {
 			s.take(&e, attribute.Name.Local, attribute.Value)
 		}
 	}
 	s.open = append(s.open, e)
+}
+
+// isMember reports whether a column takes the child of that name of the open element at some depth.
+func (s *source) isMember(parent int, name string) bool {
+	return parent >= 0 && s.open[parent].values != nil &&
+		slices.ContainsFunc(s.Columns, func(c Column) bool { return c.From == FromMember && c.Name == name })
 }
 
 // take gives a row the value of an attribute or child.
@@ -139,7 +149,7 @@ func (s *source) take(row *element, name, value string) {
 		if c := s.Columns[i]; c.From != FromMember || c.Name != name {
 			continue
 		} else if row.values[i] != nil {
-			row.repeated = name
+			row.fault = fmt.Sprintf("it has more than one %s; read those as rows of their own", name)
 		}
 		row.values[i] = &value
 	}
@@ -174,8 +184,8 @@ func (s *source) end() *element {
 type reader struct {
 	*source
 	texts *column.Batch
-	// repeats has, for each row, the name that it has twice, or "".
-	repeats    []string
+	// faults has each row's fault, or "".
+	faults     []string
 	converters []column.Converter
 	batch      column.Batch
 }
@@ -183,10 +193,10 @@ type reader struct {
 func (r *reader) Fetch(ctx context.Context) (bool, error) {
 	r.texts.Reset()
 	size := 0
-	for r.repeats = r.repeats[:0]; len(r.repeats) < r.env.BatchRows() && size < mostBatchBytes; {
-		row, err := r.next(ctx)
-		if row == nil {
-			return len(r.repeats) > 0 && err == nil, err
+	for r.faults = r.faults[:0]; r.failure == nil && len(r.faults) < r.env.BatchRows() && size < mostBatchBytes; {
+		var row *element
+		if row, r.failure = r.next(ctx); row == nil {
+			break
 		}
 		for i, value := range row.values {
 			if value == nil {
@@ -196,15 +206,18 @@ func (r *reader) Fetch(ctx context.Context) (bool, error) {
 				size += len(*value)
 			}
 		}
-		r.repeats, r.texts.Origins = append(r.repeats, row.repeated), append(r.texts.Origins, column.NewOrigin(r.origins, int64(row.line)))
+		r.faults, r.texts.Origins = append(r.faults, row.fault), append(r.texts.Origins, column.NewOrigin(r.origins, int64(row.line)))
 	}
-	return true, nil
+	if len(r.faults) > 0 {
+		return true, nil
+	}
+	return false, r.failure
 }
 
 func (r *reader) Decode(faults *column.Faults) (*column.Batch, error) {
-	for row, name := range r.repeats {
-		if name != "" {
-			faults.Add(row, "", column.BadRecord, fmt.Sprintf("it has more than one %s; read those as rows of their own", name))
+	for row, fault := range r.faults {
+		if fault != "" {
+			faults.Add(row, "", column.BadRecord, fault)
 		}
 	}
 	for i := range r.converters {
