@@ -110,7 +110,7 @@ func (l *leader) loop(ctx context.Context, onFailure string, total int, next fun
 }
 
 func (l *leader) runPass(ctx context.Context, f frame, number int, p *pass, onFailure string) error {
-	f.assign(p.values, nil)
+	f.give(p.values)
 	f.write(passBegan, func(entry *Entry) { entry.Files = stampsOf(spec.Physical(p.file)) })
 	if f.items != "" {
 		f.items += "; "

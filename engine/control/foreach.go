@@ -102,6 +102,9 @@ func planForeach(p *planner, s *ForeachSettings) {
 		l.planList(p, s)
 	}
 	p.lead = func(ctx context.Context, in *leader) error {
+		if err := in.restoreTotals(); err != nil {
+			return err
+		}
 		next, total := in.passes(l.keep(in))
 		return in.loop(ctx, s.OnFailure, total, next)
 	}

@@ -108,7 +108,7 @@ func (l *leader) apply(a *assignment) error {
 		values, err = a.evaluate(values)
 	}
 	if err == nil {
-		l.assign(values, nil)
+		l.give(values)
 	}
 	return err
 }

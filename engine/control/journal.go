@@ -113,7 +113,7 @@ func (s Stored) values() (spec.Values, error) {
 	return values, nil
 }
 
-// WithTexts returns a copy of the entry in which change has been applied to each value and item.
+// WithTexts returns a copy of the entry in which change has been applied to each value, item, path and doubt.
 func (e Entry) WithTexts(change func(string) string) Entry {
 	changed := func(values Stored) Stored {
 		copied := Stored{}
@@ -130,7 +130,15 @@ func (e Entry) WithTexts(change func(string) string) Entry {
 	for _, pass := range e.Passes {
 		passes = append(passes, pass.WithTexts(change))
 	}
-	e.Item, e.Values, e.Fills, e.Passes = change(e.Item), changed(e.Values), fills, passes
+	files, changes := map[string]string{}, []string(nil)
+	for path, stamp := range e.Files {
+		files[change(path)] = stamp
+	}
+	for _, place := range e.Changes {
+		changes = append(changes, change(place))
+	}
+	e.Item, e.Doubt, e.Values, e.Fills, e.Passes = change(e.Item), change(e.Doubt), changed(e.Values), fills, passes
+	e.Files, e.Changes = files, changes
 	return e
 }
 

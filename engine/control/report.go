@@ -202,3 +202,38 @@ func (r *Report) Task(name string) *TaskReport {
 	}
 	return nil
 }
+
+// ChangeTexts applies change to each text that a parameter or variable may have gone into, but not to the run's own copy.
+func (r *Report) ChangeTexts(change func(string) string) {
+	each := func(texts ...*string) {
+		for _, text := range texts {
+			*text = change(*text)
+		}
+	}
+	for i := range r.Log {
+		each(&r.Log[i].Message, &r.Log[i].SQL, &r.Log[i].Row)
+	}
+	for i := range r.Problems {
+		each(&r.Problems[i].Message, &r.Problems[i].SQL, &r.Problems[i].Row)
+	}
+	for i := range r.Skipped {
+		each(&r.Skipped[i].Reason)
+	}
+	for i := range r.Tasks {
+		task := &r.Tasks[i]
+		each(&task.skipped)
+		for j := range task.Targets {
+			each(&task.Targets[j].Name)
+		}
+		for j := range task.Kept {
+			each(&task.Kept[j].Target)
+		}
+		if loop := task.Loop; loop != nil {
+			each(&loop.Item)
+			loop.Failed = slices.Clone(loop.Failed)
+			for j := range loop.Failed {
+				each(&loop.Failed[j].Item, &loop.Failed[j].Message)
+			}
+		}
+	}
+}

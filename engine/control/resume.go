@@ -73,21 +73,47 @@ func (f frame) skipIfDone() (bool, error) {
 	if done == nil || done.Event != wasDone {
 		return false, nil
 	}
-	values, err := done.Values.values()
-	if err != nil {
+	if err := f.restore(done.Values, done.position); err != nil {
 		return true, err
 	}
-	f.run.update(func() {
-		// Passes are restored out of order where one failed and later ones did not. A total has then moved on.
-		maps.DeleteFunc(values, func(name string, _ *column.Vector) bool {
-			return done.Values[name].Running && f.setAt[name] > done.position
-		})
-		f.record.noteEarlier(done)
-	})
-	f.assignAt(done.position, values, done.Values)
+	f.run.update(func() { f.record.noteEarlier(done) })
 	f.expectRefills(done.Fills)
 	f.noteRan(append(slices.Clip(done.Ran), done.Task))
 	return true, nil
+}
+
+// restore gives variables the values that they had at a position in the journal.
+func (f frame) restore(stored Stored, position int) error {
+	values, err := stored.values()
+	if err != nil {
+		return err
+	}
+	f.run.update(func() {
+		// Passes are restored out of order where one failed and later ones did not. A total has then moved on.
+		maps.DeleteFunc(values, func(name string, _ *column.Vector) bool { return stored[name].Running && f.setAt[name] > position })
+	})
+	f.assignAt(position, values, stored)
+	return nil
+}
+
+// restoreTotals brings back a resumed loop's running totals as they last were, also in a pass that
+// was left half done. The passes ahead of that one would otherwise add to a total that lacks its share.
+func (l *leader) restoreTotals() error {
+	loop := l.earlier()
+	if loop == nil {
+		return nil
+	}
+	for _, s := range l.run.options.past().order {
+		if s.Event != wasDone || s.Package != l.pkg.Name || !s.isInside(loop) || !s.outer.isOpen() {
+			continue
+		}
+		totals := maps.Clone(s.Values)
+		maps.DeleteFunc(totals, func(_ string, value StoredValue) bool { return !value.Running })
+		if err := l.restore(totals, s.position); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // noteEarlier counts a turn of the task, or a pass of the loop, that an earlier run has done.

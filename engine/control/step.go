@@ -124,6 +124,9 @@ func (f frame) assign(values spec.Values, read []string) {
 	f.assignAt(math.MaxInt, values, stored)
 }
 
+// give sets the variables of a loop. A resumed run does that anew, so they count as older than all that the journal has.
+func (f frame) give(values spec.Values) { f.assignAt(0, values, store(values)) }
+
 // assignAt sets variables to the values that they were given at some position in the journal.
 func (f frame) assignAt(position int, values spec.Values, stored Stored) {
 	if len(values) == 0 {

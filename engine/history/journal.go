@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"sluice/engine/control"
+	"sluice/project/atomicfile"
 )
 
 // line is one line of a journal, which has a head, and then for each run its token, its entries and perhaps its success.
@@ -143,11 +144,7 @@ func (s *Store) supersede(series string, parameters map[string]string) {
 			_ = removeJournal(path)
 		}
 	}
-	if !removed {
-		return
-	}
-	if folder, err := os.Open(s.path(journalFolder)); err == nil {
-		// Not every system can sync a folder.
-		_, _ = folder.Sync(), folder.Close()
+	if removed {
+		atomicfile.SyncFolder(s.path(journalFolder))
 	}
 }

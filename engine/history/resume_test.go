@@ -142,6 +142,20 @@ Add => G => A
 end
 task End PUT(${Sum})
 Loop => End if @i == 4`, "1 2 3 6"},
+	{"a for loop whose own tasks count", `variable i int
+task Loop for-loop {"start": "@i = 0", "while": "@i < 4"}
+task Count expression {"assignments": [{"variable": "i", "expression": "@i + 1"}]}
+task G GATE(${@i == 3 ? \"x\" : \"w\"})
+task A PUT(${i})
+Count => G => A
+end`, "1 2 3 4"},
+	{"a pass that has changed its item's variable", `variable V text
+task Each foreach-loop {"over": "list", "items": ["W", "X", "Y"], "variables": ["V"]}
+task Lower expression {"assignments": [{"variable": "V", "expression": "LOWER(@V)"}]}
+task G GATE(${LOWER(@V )})
+task A PUT(${V})
+Lower => G => A
+end`, "w x y"},
 	{"a total survives passes that ended out of order", `variable V text
 variable N int = 0
 variable Own text
@@ -154,6 +168,16 @@ Add => Name => G => A
 end
 task End PUT(${N})
 Each => End`, "W Y X 3"},
+	{"a total counts passes that failed before and after adding to it", `variable V text
+variable N int = 0
+task Each foreach-loop {"over": "list", "items": ["w", "early", "y", "late"], "variables": ["V"], "onFailure": "continue"}
+task Before GATE(${@V == \"early\" ? \"x\" : \"w\"})
+task Add expression {"assignments": [{"variable": "N", "expression": "@N + 1"}]}
+task After GATE(${@V == \"late\" ? \"x\" : \"w\"})
+Before => Add => After
+end
+task End PUT(${N})
+Each => End`, "4"},
 	{"a row that its pass took out of the query is finished", `variable V text
 task Fill {"connection": "a.db", "sql": "CREATE TABLE q AS SELECT 'w' AS v UNION SELECT 'x' UNION SELECT 'y'"}
 task Each foreach-loop {"over": "rows", "connection": "a.db", "query": "SELECT v FROM q ORDER BY v", "results": [{"variable": "V"}]}

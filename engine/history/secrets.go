@@ -84,30 +84,18 @@ func (r *Recording) Cleansed() *control.Report {
 
 // cleanse takes the secrets out of a snapshot.
 func (s secrets) cleanse(report *control.Report) {
-	hide := s.replacer(func(string) string { return hidden })
-	clean := func(problem *spec.Problem) {
+	hideAssigned := func(problem *spec.Problem) {
 		if set := assignment.FindStringSubmatch(problem.Message); set != nil && (spec.NamesSecret(set[1]) || s.mayBeIn(set[2])) {
 			problem.Message = "set " + set[1] + " to " + hidden
 		}
-		problem.Message, problem.SQL, problem.Row = hide(problem.Message), hide(problem.SQL), hide(problem.Row)
 	}
 	for i := range report.Log {
-		clean(&report.Log[i].Problem)
+		hideAssigned(&report.Log[i].Problem)
 	}
 	for i := range report.Problems {
-		clean(&report.Problems[i])
+		hideAssigned(&report.Problems[i])
 	}
-	for _, task := range report.Tasks {
-		for i := range task.Targets {
-			task.Targets[i].Name = hide(task.Targets[i].Name)
-		}
-		if loop := task.Loop; loop != nil {
-			loop.Item, loop.Failed = hide(loop.Item), slices.Clone(loop.Failed)
-			for i, failed := range loop.Failed {
-				loop.Failed[i].Item, loop.Failed[i].Message = hide(failed.Item), hide(failed.Message)
-			}
-		}
-	}
+	report.ChangeTexts(s.replacer(func(string) string { return hidden }))
 }
 
 // mayBeIn reports whether a value, which the log may have cut short, has the start of a secret.

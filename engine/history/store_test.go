@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"sluice/engine/enginetest"
 	"sluice/engine/flow"
@@ -127,6 +128,24 @@ func TestOldRunsArePruned(t *testing.T) {
 	}
 }
 
+func TestOldJournalsArePrunedByARunOfAnyProject(t *testing.T) {
+	for days, resumable := range map[time.Duration]bool{89: true, 91: false} {
+		b := setUp(t, "task G GATE(x)")
+		b.close("x")
+		b.run(nil, flow.Failed)
+		b.close()
+		paths, _ := filepath.Glob(filepath.Join(b.data, "journals", "*.jsonl"))
+		b.must(os.Chtimes(paths[0], time.Time{}, time.Now().Add(-days*24*time.Hour)))
+		failed := b.document
+		b.document.Path = b.Path("other.sluice.json")
+		b.run(nil, flow.Done)
+		_, err := history.Default().Resumable(failed, failed.Project.Packages[0].Name)
+		if left, _ := os.ReadDir(filepath.Join(b.data, "journals")); (err == nil) != resumable || (len(left) > 0) != resumable {
+			t.Errorf("after %d days resuming gives %v, and the journals are %v", days, err, left)
+		}
+	}
+}
+
 func TestTheHistoryIsPrivateAndHasNoSecret(t *testing.T) {
 	b := setUp(t, `variable Url text
 task Set expression {"assignments": [{"variable": "Url", "expression": "\"key:\" + @apiToken"}]}
@@ -137,17 +156,7 @@ Set => G => A`)
 	b.document.Arguments = map[string]string{"apiToken": "hunter2", "link": "ftp://me:swordfish@host"}
 	b.close("hunter2")
 	b.run(nil, flow.Failed)
-	b.must(filepath.WalkDir(b.data, func(path string, entry fs.DirEntry, _ error) error {
-		info, err := entry.Info()
-		content, _ := os.ReadFile(path)
-		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
-			t.Errorf("%s has the mode %s", path, info.Mode())
-		}
-		if strings.Contains(string(content), "hunter2") || strings.Contains(string(content), "swordfish") {
-			t.Errorf("%s has a secret", path)
-		}
-		return err
-	}))
+	b.expectPrivate("hunter2", "swordfish")
 	b.document.Arguments = nil
 	b.refused("give apiToken and link again")
 	b.document.Arguments = map[string]string{"apiToken": "renewed", "link": "ftp://me:other@host"}
@@ -155,4 +164,51 @@ Set => G => A`)
 	if b.expect("key:renewed"); report.Task("Set").Earlier != 1 {
 		t.Errorf("the tasks are %s", enginetest.Tasks(report))
 	}
+}
+
+func TestASecretInAPathIsNotInTheHistory(t *testing.T) {
+	b := setUp(t, `connection From flat-file {"path": "in-${token}.csv"}
+connection Rejects flat-file {"path": "out-${token}.csv"}
+task Copy file-system {"path": "in.csv", "destination": "in-${token}.csv"}
+task Box sequence transaction
+task Load
+In flat-file-source {"connection": "From"}
+To flat-file-destination {"connection": "Rejects", "keepRows": true}
+In -> To
+task G GATE(x)
+Load => G
+end
+task Again
+In flat-file-source {"connection": "From"}
+To flat-file-destination {"connection": "Rejects", "mode": "append"}
+In -> To
+Copy => Box
+Box =completion=> Again`)
+	b.document.Project.Parameters, b.document.Arguments = []project.Parameter{{Name: "token"}}, map[string]string{"token": "hunter2"}
+	b.Write("in.csv", "v\n1\n")
+	b.close("x")
+	if report := b.run(nil, flow.Failed); report.Task("Load").KeptRows() != 1 {
+		t.Errorf("the tasks are %s", enginetest.Tasks(report))
+	}
+	b.expectPrivate("hunter2")
+	b.close()
+	b.run(plain, flow.Done)
+}
+
+// expectPrivate checks that only the user can read the history's files, and that none has any of the secrets.
+func (b *bench) expectPrivate(secrets ...string) {
+	b.t.Helper()
+	b.must(filepath.WalkDir(b.data, func(path string, entry fs.DirEntry, _ error) error {
+		info, err := entry.Info()
+		if err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
+			b.t.Errorf("%s has the mode %s", path, info.Mode())
+		}
+		content, _ := os.ReadFile(path)
+		for _, secret := range secrets {
+			if strings.Contains(string(content), secret) {
+				b.t.Errorf("%s has the secret %s", path, secret)
+			}
+		}
+		return err
+	}))
 }
