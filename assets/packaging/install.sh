@@ -17,6 +17,8 @@ if [ "$(id -u)" = 0 ]; then prefix=${1-/usr/local}; else prefix=${1-$HOME/.local
 case $prefix in
 '' | -*) usage ;;
 /*) ;;
+# Not every shell expands the ~ in make's PREFIX=~/apps.
+'~'/*) prefix=$HOME/${prefix#??} ;;
 *) prefix=$PWD/$prefix ;;
 esac
 case $prefix in *[\"\`\$\\%]*)
