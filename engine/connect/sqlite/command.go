@@ -44,7 +44,7 @@ func (c *conn) markersOf(ctx context.Context, statement sqldb.Statement, inputs 
 	}
 	stores := slices.DeleteFunc(statement.Stores(), func(store sqldb.Store) bool {
 		spelling := inputs[store.Marker].Spelling
-		return spelling.Mark != ',' && spelling.Order == column.AnyOrder
+		return spelling.Mark != ',' && !spelling.Disputed && spelling.Order == column.AnyOrder
 	})
 	for store, table := range sqldb.TablesOf(stores, func(name string) (*spec.Shape, error) {
 		shape, err := c.Describe(ctx, sqldb.Relation{Table: name, Writing: true})
