@@ -190,8 +190,6 @@ func setFromText(w *work, variable column.Column, text string) (err error) {
 	if variable.Name == "" {
 		return nil
 	}
-	value := new(column.Vector)
-	value.AppendString(text)
-	w.assigned[variable.Name], err = convert(value, variable)
+	w.assigned[variable.Name], err = convert(textValue(text), variable)
 	return err
 }

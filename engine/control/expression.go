@@ -3,7 +3,6 @@ package control
 import (
 	"context"
 	"fmt"
-	"maps"
 	"strings"
 
 	"sluice/engine/column"
@@ -50,8 +49,7 @@ func planExpression(p *planner, s *ExpressionSettings) {
 	p.Summary = strings.Join(lines, "; ")
 	p.run = func(_ context.Context, w *work) error {
 		// The variables that have an expression must follow each assignment, though none counts until all have succeeded.
-		v, _ := newVariables(p.pkg, p.Values)
-		v.values = maps.Clone(p.Values)
+		v := p.scratchVariables()
 		for i, a := range s.Assignments {
 			values, err := v.view(nil, expr.Variables(string(a.Expression)))
 			if err == nil {

@@ -105,7 +105,7 @@ func planForeach(p *planner, s *ForeachSettings) {
 		if err := in.restoreTotals(); err != nil {
 			return err
 		}
-		next, total := in.passes(l.keep(in))
+		next, total := in.passes(l.lastingPasses(in))
 		return in.loop(ctx, s.OnFailure, total, next)
 	}
 }

@@ -59,33 +59,6 @@ func (l *foreach) planRows(p *planner, s *ForeachSettings) {
 	}
 }
 
-// keep returns the loop's passes. If its query has written, as one does that claims work
-// from a queue, it would not give them again, so the journal takes them all.
-func (l *foreach) keep(in *leader) (count int, at func(int) *pass) {
-	var all []Entry
-	switch before := in.earlier(); {
-	case before != nil && before.list != nil:
-		all = before.list.Passes
-	case in.step.intended:
-		for i := range l.count {
-			p := l.pass(i)
-			if all = append(all, Entry{Item: p.item, Values: store(p.values)}); p.err != nil {
-				all[i].Doubt = p.err.Error()
-			}
-		}
-	default:
-		return l.count, l.pass
-	}
-	in.write(listed, func(entry *Entry) { entry.Passes = all })
-	return len(all), func(i int) *pass {
-		p := recalled(all[i])
-		if all[i].Doubt != "" {
-			p.err = errors.New(all[i].Doubt)
-		}
-		return p
-	}
-}
-
 func (l *foreach) takeRows(result *flow.Preview, results []Result) error {
 	positions, err := resultPositions(results, result.Columns)
 	l.count, l.item = result.Rows.Len(), func(row int) (string, []*column.Vector) {

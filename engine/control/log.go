@@ -62,9 +62,14 @@ func (q *logQuota) admits(line Line) bool {
 	return false
 }
 
+// log adds a line to the run's log. The severity is empty for plain information.
+func (f frame) log(severity spec.Severity, component, message string) {
+	f.note(spec.Problem{Severity: severity, Task: f.record.name(), Component: component, Message: message}, false)
+}
+
 // inform logs a plain line of the task under way.
 func (f frame) inform(format string, args ...any) {
-	f.note(spec.Problem{Task: f.record.name(), Message: fmt.Sprintf(format, args...)}, false)
+	f.log("", "", fmt.Sprintf(format, args...))
 }
 
 // noteSkip lists something that a dry run leaves out.

@@ -129,6 +129,13 @@ func TestATaskRunAloneHasItsLoopsFirstPass(t *testing.T) {
 	expect(t, "the rows", f.SQL("a.db", "SELECT group_concat(id, ' ') FROM sale"), "1 -1 1 2\n")
 }
 
+func TestATaskOfAnOnErrorFlowRunsAloneThoughItsContainerIsRetried(t *testing.T) {
+	f := enginetest.New(t)
+	document := f.Flow("task Box sequence transaction\ntask Inner sequence\nend\non-error\ntask Note sequence\nend\nend")
+	document.Project.Packages[0].Task("Box").Retry = &project.Retry{Times: 1}
+	expect(t, "the tasks", enginetest.Tasks(f.Succeed(document, engine.Options{Task: "Note"})), "Box: succeeded\n  Note: succeeded\n")
+}
+
 func TestContainersAreSavedAsTheyWereRead(t *testing.T) {
 	text := enginetest.New(t).Flow(fileLoop).Project.Encode()
 	parsed, err := project.Parse(text)

@@ -3,6 +3,7 @@ package control
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"sluice/engine/column"
@@ -80,4 +81,11 @@ func settable(pkg *project.Package, owner, name string) (column.Column, error) {
 	// A type that cannot be read is the package's problem.
 	t, _ := column.ParseType(declared.Type)
 	return column.Column{Name: name, Type: t}, nil
+}
+
+// scratchVariables returns the variables as the task sees them, to change without effect on the run.
+func (p *planner) scratchVariables() *variables {
+	v, _ := newVariables(p.pkg, p.Values)
+	v.values = maps.Clone(p.Values)
+	return v
 }

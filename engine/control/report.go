@@ -1,14 +1,12 @@
 package control
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
 	"sluice/engine/flow"
 	"sluice/engine/scope"
 	"sluice/engine/spec"
-	"sluice/project"
 )
 
 // Report is a snapshot of a run. Its JSON is the file that --report writes.
@@ -128,61 +126,6 @@ func Refusal(cause error) *Report {
 	return &Report{Status: flow.Failed, Refused: true, Tasks: []TaskReport{}, Paths: []PathReport{}, Problems: problems, Log: []Line{}}
 }
 
-// Report returns the run as it stands.
-func (r *Run) Report() *Report {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	report := &Report{
-		Status: r.state, Seconds: cmp.Or(r.ended, time.Now()).Sub(r.started).Seconds(), Package: r.pkg.Name, Refused: r.refused, DryRun: r.options.DryRun,
-		Tasks: []TaskReport{}, Paths: []PathReport{}, Problems: []spec.Problem{}, Log: append([]Line{}, r.log...), Halt: r.debugger.halt(),
-		Environment: r.context.Environment, Overlapped: r.overlapped,
-	}
-	for _, line := range r.log {
-		if line.Severity != "" {
-			report.Problems = append(report.Problems, line.Problem)
-		}
-	}
-	r.root.walk(0, func(inner, outer *record, depth int) {
-		task := inner.report(r.pkg)
-		task.Parent, task.Depth = outer.name(), depth
-		report.Tasks, report.Paths = append(report.Tasks, task), append(report.Paths, task.Paths...)
-		for _, skip := range inner.skips {
-			report.Skipped = append(report.Skipped, Skipped{task.Package, task.Name, skip.Component, skip.Reason})
-		}
-	})
-	return report
-}
-
-// report is the task's part of the report on a run of the package.
-func (r *record) report(pkg *project.Package) TaskReport {
-	progress := r.sum()
-	task := TaskReport{
-		Name: r.name(), OnError: r.onError, Status: r.status(), Seconds: r.elapsed.Seconds(), Runs: r.runs, Failures: r.failures, Undone: r.undone,
-		Counts: r.kept("", r.counts), Targets: slices.Clone(r.targets), MoreTargets: r.moreTargets, Kept: slices.Clone(r.keptRows),
-		Retries: r.retries, Earlier: r.earlier, opaque: r.irreversible || len(r.inside) > 0,
-	}
-	if r.pkg != pkg {
-		task.Package = r.pkg.Name
-	}
-	if r.state == flow.Running {
-		task.Seconds += time.Since(r.started).Seconds()
-	}
-	if r.loop != nil {
-		task.Loop = new(*r.loop)
-	}
-	if r.withheld && len(r.skips) > 0 {
-		task.skipped = r.skips[0].Reason
-	}
-	for _, component := range progress.Components {
-		component.Counts = r.kept(component.Name, component.Counts)
-		task.Components = append(task.Components, component)
-	}
-	for _, path := range progress.Paths {
-		task.Paths = append(task.Paths, PathReport{task.Package, task.Name, path})
-	}
-	return task
-}
-
 // RowsRead is the number of rows that all sources have given.
 func (r *Report) RowsRead() (rows int64) {
 	for _, path := range r.Paths {
@@ -236,4 +179,22 @@ func (r *Report) ChangeTexts(change func(string) string) {
 			}
 		}
 	}
+}
+
+// KeptRows is how many rows the task's destinations have kept through a rollback.
+func (t *TaskReport) KeptRows() (rows int64) {
+	for _, kept := range t.Kept {
+		rows += kept.Rows
+	}
+	return rows
+}
+
+// KeptBy is KeptRows for one of them.
+func (t *TaskReport) KeptBy(component string) (rows int64) {
+	for _, kept := range t.Kept {
+		if kept.Component == component {
+			rows += kept.Rows
+		}
+	}
+	return rows
 }

@@ -2,11 +2,8 @@ package control
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
@@ -40,15 +37,15 @@ func (p *Past) excuse(plan *Plan, problems []spec.Problem) []spec.Problem {
 	if p == nil {
 		return problems
 	}
-	excused := map[Breakpoint]bool{}
+	excused := map[taskID]bool{}
 	for _, member := range plan.family() {
 		for _, task := range member.Tasks {
-			if !p.steps[""].isOpen() || slices.ContainsFunc(task.lineage(), func(t *TaskPlan) bool { return p.finished[Breakpoint{t.plan.Name, t.Name}] }) {
-				excused[Breakpoint{member.Name, task.Name}] = true
+			if !p.steps[""].isOpen() || slices.ContainsFunc(task.lineage(), func(t *TaskPlan) bool { return p.finished[taskID{t.plan.Name, t.Name}] }) {
+				excused[taskID{member.Name, task.Name}] = true
 			}
 		}
 	}
-	return slices.DeleteFunc(problems, func(problem spec.Problem) bool { return excused[Breakpoint{problem.Package, problem.Task}] })
+	return slices.DeleteFunc(problems, func(problem spec.Problem) bool { return excused[taskID{problem.Package, problem.Task}] })
 }
 
 // earlier returns what the runs before have noted of the step, or nil.
@@ -96,26 +93,6 @@ func (f frame) restore(stored Stored, position int) error {
 	return nil
 }
 
-// restoreTotals brings back a resumed loop's running totals as they last were, also in a pass that
-// was left half done. The passes ahead of that one would otherwise add to a total that lacks its share.
-func (l *leader) restoreTotals() error {
-	loop := l.earlier()
-	if loop == nil {
-		return nil
-	}
-	for _, s := range l.run.options.past().order {
-		if s.Event != wasDone || s.Package != l.pkg.Name || !s.isInside(loop) || !s.outer.isOpen() {
-			continue
-		}
-		totals := maps.Clone(s.Values)
-		maps.DeleteFunc(totals, func(_ string, value StoredValue) bool { return !value.Running })
-		if err := l.restore(totals, s.position); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // noteEarlier counts a turn of the task, or a pass of the loop, that an earlier run has done.
 func (r *record) noteEarlier(done *pastStep) {
 	if done.start != nil {
@@ -131,81 +108,4 @@ func (r *record) noteEarlier(done *pastStep) {
 			inner.state = flow.Skipped
 		}
 	})
-}
-
-// passes returns a function that gives a Foreach Loop's passes in turn, and how many they are. A pass is
-// known by its item and not by its number, since the items of passes that were done may be gone.
-func (l *leader) passes(count int, at func(int) *pass) (next func() (*pass, error), total int) {
-	if l.run.options.Journal != nil {
-		at = keyed(at)
-	}
-	if before := l.earlier(); before != nil {
-		all := l.continuing(before, count, at)
-		count, at = len(all), func(i int) *pass { return all[i] }
-	}
-	taken := 0
-	return func() (*pass, error) {
-		if taken++; taken > count {
-			return nil, nil
-		}
-		return at(taken - 1), nil
-	}, count
-}
-
-// keyed gives each pass a key from its values, or its file's name, and from how many before it had the same. It must be called in order.
-func keyed(at func(int) *pass) func(int) *pass {
-	seen := map[[12]byte]int{}
-	return func(i int) *pass {
-		p := at(i)
-		identity := []string{p.item}
-		for _, name := range slices.Sorted(maps.Keys(p.values)) {
-			identity = append(identity, fmt.Sprintf("%t %q", p.values[name].IsNull(0), p.values[name].String(0)))
-		}
-		sum := sha256.Sum256([]byte(strings.Join(identity, "\x00")))
-		short := [12]byte(sum[:12])
-		seen[short]++
-		p.key = fmt.Sprintf("%x.%d", short, seen[short])
-		return p
-	}
-}
-
-// continuing orders the passes of a resumed loop: those that were done, so that their variables
-// come back first, then those that were left half done and whose items are gone, and then the rest.
-func (l *leader) continuing(before *pastStep, count int, at func(int) *pass) (all []*pass) {
-	current, listed := make([]*pass, count), map[string]bool{}
-	for i := range current {
-		current[i] = at(i)
-		listed[current[i].key] = true
-	}
-	earlier := slices.SortedFunc(slices.Values(before.passes), func(a, b *pastStep) int { return a.position - b.position })
-	var orphans []*pass
-	done := map[string]bool{}
-	for _, s := range earlier {
-		p := recalled(*s.start)
-		switch {
-		case s.Event == wasDone:
-			all, done[p.key] = append(all, p), true
-			for path, stamp := range s.start.Files {
-				if hasChanged(path, stamp) {
-					l.log(spec.Warning, "", path+" has changed since its pass was done, and is left for a run from the start")
-				}
-			}
-		case listed[p.key]:
-		case s.wroteInside:
-			orphans = append(orphans, p)
-		default:
-			l.inform("the pass for %s had changed nothing, and is left out now that its item is gone", p.item)
-		}
-	}
-	return slices.Concat(all, orphans, slices.DeleteFunc(current, func(p *pass) bool { return done[p.key] }))
-}
-
-// recalled returns the pass that an entry describes.
-func recalled(start Entry) *pass {
-	p := &pass{item: start.Item, key: start.Step[strings.LastIndexByte(start.Step, '/')+1:]}
-	p.values, p.err = start.Values.values()
-	for path := range start.Files {
-		p.file = path
-	}
-	return p
 }

@@ -55,7 +55,7 @@ func (p *TaskPlan) retries() bool {
 func (f frame) persist(ctx context.Context, retry *project.Retry, do func(frame) error) error {
 	for attempt := 1; retry != nil && attempt <= retry.Times; attempt++ {
 		var forget func()
-		f.run.update(func() { forget = f.record.keep() })
+		f.run.update(func() { forget = f.record.checkpoint() })
 		before := f.variables.detach().values
 		trial := f
 		trial.forgiving, trial.retriable = true, true
@@ -101,8 +101,8 @@ func (f frame) obstacle() string {
 	return f.step.entry.Doubt
 }
 
-// keep returns a function that puts the record, and those inside it, back as they now are.
-func (r *record) keep() (restore func()) {
+// checkpoint returns a function that puts the record, and those inside it, back as they now are.
+func (r *record) checkpoint() (restore func()) {
 	kept := *r
 	kept.lost, kept.targets, kept.inside = maps.Clone(r.lost), slices.Clone(r.targets), slices.Clone(r.inside)
 	if r.loop != nil {
@@ -110,7 +110,7 @@ func (r *record) keep() (restore func()) {
 	}
 	var inside []func()
 	for _, inner := range r.inside {
-		inside = append(inside, inner.keep())
+		inside = append(inside, inner.checkpoint())
 	}
 	return func() {
 		kept.quota, kept.retries = r.quota, r.retries

@@ -44,7 +44,8 @@ type Run struct {
 	pkg     *project.Package
 	options Options
 	budget  *spill.Budget
-	memory  sync.Map
+	// memory has the caches that have no file, by place.
+	memory sync.Map
 	// dry is the scope around all of a dry run, or nil.
 	dry *scope.Scope
 	// forgone is what the tasks that it has skipped would have changed. A dry run has one task under way at a time.
@@ -73,7 +74,12 @@ type Run struct {
 	made map[string]spec.Shape
 	// unfilled has the caches in memory that skipped tasks had filled.
 	unfilled map[string]Fill
+	// logMarks has how far each Write Log task has written.
+	logMarks map[taskID]logMark
 }
+
+// taskID tells a task from all others of the project.
+type taskID struct{ pkg, task string }
 
 // Start runs a package of a project in the background, until it ends or ctx is cancelled. The project must not change meanwhile.
 func Start(ctx context.Context, p *project.Project, pkg *project.Package, context flow.Context, options Options) *Run {
@@ -82,7 +88,7 @@ func Start(ctx context.Context, p *project.Project, pkg *project.Package, contex
 		setting: newSetting(p, context), pkg: pkg, options: options, budget: spill.NewBudget(options.Memory),
 		// Two more than the cores, since tasks spend time waiting for servers and disks.
 		slots: make(chan struct{}, runtime.GOMAXPROCS(0)+2), done: make(chan struct{}),
-		started: time.Now(), state: flow.Running, made: map[string]spec.Shape{},
+		started: time.Now(), state: flow.Running, made: map[string]spec.Shape{}, logMarks: map[taskID]logMark{},
 		debugger: debugger{breakpoints: slices.Clone(options.Breakpoints), halts: make(chan struct{}, 1)},
 	}
 	r.root.pkg = pkg

@@ -1,21 +1,11 @@
 package control
 
 import (
-	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"maps"
 	"math"
 	"net/url"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"sluice/engine/connect/smtp"
-	"sluice/engine/connect/sqldb"
-	"sluice/engine/flow"
-	"sluice/engine/scope"
 	"sluice/engine/spec"
 )
 
@@ -69,16 +59,6 @@ func (f frame) intend(doubt string, assigned spec.Values) {
 	f.write(inDoubt, func(entry *Entry) {
 		entry.Doubt, entry.Values = doubt, merged(entry.Values, store(assigned))
 	})
-}
-
-// guardCommits has the scope put the step in doubt before it commits.
-func (w *work) guardCommits() {
-	w.scope.BeforeCommit = func() {
-		// A load that commits as it goes is in doubt from its first commit on.
-		if targets := lasting(w.scope.Targets()); len(targets) > 0 && (!w.step.intended || len(w.assigned) > 0) {
-			w.intend("the run was cut off while it committed to "+targets[0].Name, w.assigned)
-		}
-	}
 }
 
 // end notes how the step has ended.
@@ -154,82 +134,3 @@ func merged[M ~map[string]V, V any](into, more M) M {
 	maps.Copy(into, more)
 	return into
 }
-
-// do runs a task and commits its work, with the journal knowing at each moment whether that may stand.
-func (w *work) do(ctx context.Context, plan *TaskPlan) error {
-	w.guardCommits()
-	w.prepare(plan)
-	err := plan.run(ctx, w)
-	if err == nil {
-		err = w.scope.Commit(ctx)
-	}
-	w.weigh(ctx, plan.Irreversible != "", err)
-	return err
-}
-
-// prepare notes what a task is about to read and change.
-func (f frame) prepare(plan *TaskPlan) {
-	if f.step.entry.Fills = f.fillsOf(plan); plan.Irreversible != "" && !f.responding {
-		f.gather(func(s *step) { s.acted = cmp.Or(s.acted, plan.Name) })
-	}
-	if !f.journalled() {
-		return
-	}
-	var files []string
-	if plan.Graph != nil {
-		for _, node := range plan.Graph.Nodes {
-			if _, isDatabase := node.Connection.(*sqldb.Database); !isDatabase && node.Kind.Role == flow.Sources {
-				files = append(files, node.Plan.Use.Place)
-			}
-		}
-	}
-	if f.step.entry.Files = stampsOf(files...); plan.Irreversible != "" {
-		f.step.entry.Changes = plan.changes
-	}
-	if plan.Irreversible != "" || plan.anywhere {
-		f.intend("the run was cut off while it was under way", nil)
-	}
-}
-
-// weigh notes what stands of a task's own work, or of a transaction, that has ended.
-func (w *work) weigh(ctx context.Context, irreversible bool, err error) {
-	targets := lasting(w.scope.Targets())
-	if err == nil {
-		w.step.entry.Wrote = w.step.entry.Wrote || irreversible || anyChanged(targets)
-		return
-	}
-	var doubts []string
-	for _, target := range targets {
-		switch target.Outcome {
-		case scope.Unknown:
-			doubts = append(doubts, "its commit to "+target.Name+" went unanswered")
-		case scope.Partial:
-			doubts = append(doubts, fmt.Sprintf("it committed %s to %s, and not the rest", flow.RowCount(target.Rows), target.Name))
-		case scope.Committed:
-			doubts = append(doubts, "it committed to "+target.Name+", and not to all its other targets")
-		}
-	}
-	switch {
-	case errors.Is(err, smtp.ErrUnanswered):
-		doubts = append(doubts, "its message may have been sent")
-	case w.partDone:
-		doubts = append(doubts, "part of its work stands")
-		w.run.update(func() { w.record.irreversible = true })
-	case irreversible && ctx.Err() != nil:
-		doubts = append(doubts, "it was stopped part of the way")
-	}
-	doubt := strings.Join(doubts, "; ")
-	if doubt != "" {
-		w.step.entry.Doubt = doubt
-	} else if w.step.intended {
-		// The delay of a retry is no time of doubt.
-		w.write(notDone, nil)
-	}
-}
-
-// lasting leaves out the caches in memory.
-func lasting(targets []scope.Target) []scope.Target {
-	return slices.DeleteFunc(slices.Clone(targets), func(target scope.Target) bool { return inMemory(target.Name) })
-}
-
-func inMemory(place string) bool { return !filepath.IsAbs(place) && !strings.Contains(place, "://") }

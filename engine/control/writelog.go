@@ -1,12 +1,8 @@
 package control
 
 import (
-	"bytes"
 	"context"
-	"encoding/csv"
-	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +12,6 @@ import (
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/project"
-	"sluice/project/atomicfile"
 )
 
 // WriteLogSettings configures a Write Log task.
@@ -49,7 +44,7 @@ func planWriteLog(p *planner, s *WriteLogSettings) {
 		p.errorf("file", "choose either a file or a database for the log")
 	case s.File != "":
 		p.Summary, p.Irreversible = filepath.Base(string(s.File)), "it adds to a log file"
-		p.change(spec.Physical(string(s.File)))
+		p.change(string(s.File))
 		write = func(_ context.Context, _ *work, rows []logRow) error { return appendLog(string(s.File), rows) }
 	default:
 		write = planLogTable(p, s)
@@ -103,28 +98,4 @@ func planLogTable(p *planner, s *WriteLogSettings) func(context.Context, *work, 
 		}
 		return nil
 	}
-}
-
-// appendLog adds the rows in one write, and not to a copy of the file, so that runs which share it lose none.
-func appendLog(path string, rows []logRow) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, atomicfile.Cause(err))
-	}
-	var records [][]string
-	if info, err := file.Stat(); err == nil && info.Size() == 0 {
-		records = append(records, logColumns.Names())
-	}
-	for _, row := range rows {
-		var record []string
-		for _, value := range row {
-			record = append(record, string(value.AppendText(nil, 0)))
-		}
-		records = append(records, record)
-	}
-	var text bytes.Buffer
-	if err = csv.NewWriter(&text).WriteAll(records); err == nil {
-		_, err = text.WriteTo(file)
-	}
-	return errors.Join(err, file.Close())
 }

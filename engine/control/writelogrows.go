@@ -42,9 +42,10 @@ type logMark struct {
 
 // logRows returns what has happened since the task last wrote, and what to call once that is written.
 func (w *work) logRows(wanted []string, values spec.Values) (rows []logRow, written func()) {
-	key := [2]string{w.pkg.Name, w.record.name()}
-	stored, _ := w.run.memory.LoadOrStore(key, logMark{})
-	events, mark := w.eventsSince(stored.(logMark))
+	writer := taskID{w.pkg.Name, w.record.name()}
+	var since logMark
+	w.run.update(func() { since = w.run.logMarks[writer] })
+	events, mark := w.eventsSince(since)
 	own := spec.Problem{Package: w.pkg.Name}
 	start, end := logEvent{name: "PackageStart", Line: Line{mark.time, own}}, logEvent{name: "PackageEnd", Line: Line{mark.time, own}}
 	if len(events) > 0 {
@@ -55,7 +56,7 @@ func (w *work) logRows(wanted []string, values spec.Values) (rows []logRow, writ
 	for _, e := range slices.Concat([]logEvent{start}, events, []logEvent{end}) {
 		rows = append(rows, e.row(values))
 	}
-	return rows, func() { w.run.memory.Store(key, mark) }
+	return rows, func() { w.run.update(func() { w.run.logMarks[writer] = mark }) }
 }
 
 // eventsSince returns the events in the order of time. The package that was started also has those of the packages that it ran.

@@ -3,7 +3,6 @@ package history
 import (
 	"errors"
 	"maps"
-	"os"
 
 	"sluice/engine/control"
 	"sluice/project"
@@ -47,6 +46,6 @@ func addAside(path string, parameters map[string]string, entry control.Entry) {
 		err = errors.Join(err, file.Sync(), file.Close())
 	}
 	if err != nil {
-		_ = os.Remove(path)
+		_ = removeJournal(path)
 	}
 }

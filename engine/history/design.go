@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"sluice/engine"
 	"sluice/engine/control"
@@ -90,19 +89,4 @@ func differences(a, b map[string]string) (keys []string) {
 		}
 	}
 	return keys
-}
-
-// extentOf says how a run differs from a real one of the whole package.
-func extentOf(options engine.Options) string {
-	var parts []string
-	if options.DryRun {
-		parts = append(parts, DryRun)
-	}
-	if options.Task != "" {
-		parts = append(parts, "only "+options.Task)
-	}
-	if options.From != "" {
-		parts = append(parts, "from "+options.From)
-	}
-	return strings.Join(parts, ", ")
 }

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"sluice/engine"
@@ -181,4 +182,19 @@ func Duration(seconds float64) string {
 		return fmt.Sprintf("%.1f s", seconds)
 	}
 	return (time.Duration(seconds) * time.Second).String()
+}
+
+// extentOf says how a run differs from a real one of the whole package.
+func extentOf(options engine.Options) string {
+	var parts []string
+	if options.DryRun {
+		parts = append(parts, DryRun)
+	}
+	if options.Task != "" {
+		parts = append(parts, "only "+options.Task)
+	}
+	if options.From != "" {
+		parts = append(parts, "from "+options.From)
+	}
+	return strings.Join(parts, ", ")
 }

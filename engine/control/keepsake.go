@@ -114,12 +114,6 @@ func (k keepsake) journal(appended flow.Prints) {
 	}
 }
 
-func (p *Past) addKept(entry Entry) {
-	for component, prints := range entry.Kept {
-		p.kept[entry.Step] = merged(p.kept[entry.Step], map[string]flow.Prints{component: append(p.kept[entry.Step][component], prints...)})
-	}
-}
-
 // keptBefore returns what the runs before have kept of the step, also inside a transaction.
 func (f frame) keptBefore() map[string]flow.Prints {
 	if past := f.run.options.past(); past != nil {
@@ -138,22 +132,4 @@ func (r *record) addKept(kept Kept) {
 	} else {
 		r.keptRows[i].Rows += kept.Rows
 	}
-}
-
-// KeptRows is how many rows the task's destinations have kept through a rollback.
-func (t *TaskReport) KeptRows() (rows int64) {
-	for _, kept := range t.Kept {
-		rows += kept.Rows
-	}
-	return rows
-}
-
-// KeptBy is KeptRows for one of them.
-func (t *TaskReport) KeptBy(component string) (rows int64) {
-	for _, kept := range t.Kept {
-		if kept.Component == component {
-			rows += kept.Rows
-		}
-	}
-	return rows
 }

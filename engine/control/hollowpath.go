@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"iter"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -105,8 +104,7 @@ func (p *planner) hollowPath(written string) error {
 		return fmt.Errorf("%s is empty, which leaves a part out of the path %s; give it a value", name, written)
 	}
 	// Variables may be read deep in an expression, or in that of another variable.
-	v, _ := newVariables(p.pkg, p.Values)
-	v.values = maps.Clone(p.Values)
+	v := p.scratchVariables()
 	for _, name := range slices.Backward(v.sources(spec.Mentioned(written))) {
 		if value := p.Values[name]; value != nil && (value.IsNull(0) || strings.TrimSpace(value.String(0)) == "") {
 			v.values[name], v.derived = standIn(value.Type), slices.DeleteFunc(v.derived, func(d derived) bool { return d.Name == name })
