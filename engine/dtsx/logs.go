@@ -23,6 +23,7 @@ func (k *pkg) logTasks() (tasks []project.Task) {
 		switch class := className(provider); class {
 		case "LogProviderTextFile":
 			s.File = spec.FilePath(embed(p.filePath(target, File)))
+			p.ask("its file now has other columns than SSIS wrote; move the old log away, or point the parameter at a new file")
 		case "LogProviderSQLServer":
 			s.Connection = p.connect(sqlserver.ConnectionKind, target).name
 		default:
