@@ -13,7 +13,7 @@ const (
 	daysInCalendar = 3_652_059
 )
 
-// The two functions below count years from March, which puts the leap day
+// dayNumber and civilDate count years from March, which puts the leap day
 // last. They avoid package time because they run once per value.
 const (
 	daysPer400Years = 146_097
@@ -52,4 +52,19 @@ func daysInMonth(year, month uint32) uint32 {
 		return 29
 	}
 	return 28
+}
+
+// LastTick is the last moment of the year 9999, as a datetime's word.
+const LastTick = daysInCalendar*TicksPerDay - 1
+
+// YearMonthDay returns the parts of a date's word.
+func YearMonthDay(days int64) (year, month, day int64) {
+	y, m, d := civilDate(days)
+	return int64(y), int64(m), int64(d)
+}
+
+// DayInMonth returns the word of a date in the years 1 to 9999. A day past the month's end becomes its last.
+func DayInMonth(year, month, day int64) int64 {
+	days, _ := dayNumber(uint32(year), uint32(month), min(uint32(day), daysInMonth(uint32(year), uint32(month))))
+	return days
 }

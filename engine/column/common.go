@@ -26,11 +26,3 @@ func Common(a, b Type) (Type, bool) {
 	scale := max(a.Scale, b.Scale)
 	return Type{Kind: Decimal, Precision: min(MaxPrecision, max(a.Precision-a.Scale, b.Precision-b.Scale)+scale), Scale: scale}, true
 }
-
-// SetNulls makes v so many NULLs of a type.
-func (v *Vector) SetNulls(t Type, count int) {
-	v.Reset(t)
-	for range count {
-		v.AppendNull()
-	}
-}

@@ -17,18 +17,6 @@ var (
 	errHasOffset  = errors.New("it has a UTC offset; use the type datetimetz")
 )
 
-// plainDate reads exactly YYYY-MM-DD, and declines all else.
-func plainDate(text []byte) (int64, bool) {
-	if len(text) != 10 || text[4] != '-' || text[7] != '-' {
-		return 0, false
-	}
-	digit := func(i int) uint32 { return uint32(text[i] - '0') }
-	if max(digit(0), digit(1), digit(2), digit(3), digit(5), digit(6), digit(8), digit(9)) > 9 {
-		return 0, false
-	}
-	return dayNumber(digit(0)*1000+digit(1)*100+digit(2)*10+digit(3), digit(5)*10+digit(6), digit(8)*10+digit(9))
-}
-
 // moment is a date and time as written.
 type moment struct {
 	// ticks is the time on the writer's clock.

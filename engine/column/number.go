@@ -3,36 +3,12 @@ package column
 import (
 	"bytes"
 	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"strconv"
 	"unicode/utf8"
 )
-
-type uint128 struct{ high, low uint64 }
-
-func (u uint128) negated() uint128 {
-	low, borrow := bits.Sub64(0, u.low, 0)
-	return uint128{-u.high - borrow, low}
-}
-
-// shifted returns u*10 + digit.
-func (u uint128) shifted(digit uint64) uint128 {
-	high, low := bits.Mul64(u.low, 10)
-	low, carry := bits.Add64(low, digit, 0)
-	return uint128{u.high*10 + high + carry, low}
-}
-
-var powersOfTen = func() (powers [MaxPrecision + 1]uint128) {
-	powers[0].low = 1
-	for i := 1; i < len(powers); i++ {
-		powers[i] = powers[i-1].shifted(0)
-	}
-	return powers
-}()
 
 var (
 	errNotNumber = errors.New("it is not a number")
@@ -41,70 +17,6 @@ var (
 	errInexact   = errors.New("a float cannot hold all its digits")
 	errWhichMark = errors.New("its mark may set off decimals or thousands; set the connection's decimal mark")
 )
-
-// plainNumber reads the spelling that nearly every value has, digits with a
-// minus and a mark at most, as an integer scaled by 10^scale. It declines all
-// else, including what is in error, which readNumber then looks at.
-func plainNumber(text []byte, mark byte, precision, scale int) (int64, bool) {
-	negative := len(text) > 0 && text[0] == '-'
-	if negative {
-		text = text[1:]
-	}
-	var value int64
-	whole := len(text)
-	for i, c := range text {
-		switch {
-		case c-'0' <= 9:
-			value = value*10 + int64(c-'0')
-		case c == mark && whole == len(text):
-			whole = i
-		default:
-			return 0, false
-		}
-	}
-	places := max(len(text)-whole-1, 0)
-	if whole == 0 || whole > precision-scale || places > scale {
-		return 0, false
-	}
-	value *= int64(powersOfTen[scale-places].low)
-	if negative {
-		value = -value
-	}
-	return value, true
-}
-
-// shortNumbers is plainNumber for the rows from some row on that fit a word, and have no sign and just scale digits
-// after the mark. It takes all their digits at once, and returns the first row that is not so.
-func shortNumbers(dst []int64, src *Vector, row int, mark byte, precision, scale int) int {
-	shortest, longest := uint(1), uint(min(precision, 8))
-	// The text is shifted to end in the word's top byte, where the mark then has a fixed place.
-	var markMask, wholeMask uint64
-	if scale > 0 {
-		shortest, longest = uint(scale+2), uint(min(precision+1, 8))
-		markMask = 0xff << 56 >> (8 * scale)
-		wholeMask = markMask&-markMask - 1
-	}
-	if shortest > longest {
-		return row
-	}
-	marked := markMask & (0x0101010101010101 * uint64(mark^'0'))
-	data, spans := src.Data, src.Words[:len(dst)]
-	for ; row < len(spans); row++ {
-		start, length := SpanStart(spans[row]), uint(SpanLength(spans[row]))
-		if length-shortest > longest-shortest || start+8 > len(data) {
-			break
-		}
-		digits := (binary.LittleEndian.Uint64(data[start:])^asciiZeros)<<((64-8*length)%64) ^ marked
-		if (digits+0x76767676_76767676|digits)&0x80808080_80808080|digits&markMask != 0 {
-			break
-		}
-		digits = digits&^wholeMask | digits&wholeMask<<8
-		digits = digits * (10<<8 + 1) >> 8 & 0x00ff00ff_00ff00ff
-		digits = digits * (100<<16 + 1) >> 16 & 0x0000ffff_0000ffff
-		dst[row] = int64(digits * (10000<<32 + 1) >> 32)
-	}
-	return row
-}
 
 // number is a value as written: its digits, without leading or trailing zeros, times 10^exponent.
 type number struct {
@@ -281,22 +193,4 @@ func (n number) toFloat(exact bool) (float64, error) {
 		f = -f
 	}
 	return f, nil
-}
-
-// WithoutNoise undoes what binary arithmetic does to a decimal of some scale:
-// 0.1 + 0.2 is 0.3 to the 15 digits that a float holds. Any other f is returned as it is.
-func WithoutNoise(f float64, scale uint8) float64 {
-	// Only a value whose scale ends well inside those digits can be told from one that has more.
-	const largest = 1e13
-	unit := math.Pow10(int(scale))
-	nearest := math.Round(f*unit) / unit
-	if nearest != f && math.Abs(f*unit) < largest && sameDigits(nearest, f) {
-		return nearest
-	}
-	return f
-}
-
-func sameDigits(a, b float64) bool {
-	var x, y [32]byte
-	return bytes.Equal(strconv.AppendFloat(x[:0], a, 'e', floatDigits-1, 64), strconv.AppendFloat(y[:0], b, 'e', floatDigits-1, 64))
 }

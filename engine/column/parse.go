@@ -2,7 +2,6 @@ package column
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
@@ -147,40 +146,4 @@ func checkLength(text []byte, t Type) error {
 		}
 	}
 	return nil
-}
-
-// appendPlain appends the rows of a text vector to dst, from row from up to
-// the first that is NULL or not in its type's plainest spelling. It returns that row.
-func (p *parser) appendPlain(dst, src *Vector, from int) int {
-	t, mark := dst.Type, cmp.Or(p.Mark, '.')
-	precision := int(cmp.Or(t.Precision, narrowPrecision))
-	// The other types have no room for the three decimals that are in dispute.
-	if p.Disputed && p.Mark == 0 && (t.Kind == Float || t.Scale >= 3) {
-		return from
-	}
-	if t.Kind == Float || t.Kind == DateTime {
-		return appendPlainOthers(dst, src, from, mark)
-	}
-	if t.Kind != Int && t.Kind != Decimal && t.Kind != Date || t.Wide() {
-		return from
-	}
-	words, row := dst.Words[:src.Len()], from
-	for ; t.Kind == Date && row < len(words); row++ {
-		var ok bool
-		if words[row], ok = plainDate(src.Bytes(row)); !ok {
-			break
-		}
-	}
-	for t.Kind != Date && row < len(words) {
-		if row = shortNumbers(words, src, row, mark, precision, int(t.Scale)); row == len(words) {
-			break
-		}
-		var ok bool
-		if words[row], ok = plainNumber(src.Bytes(row), mark, precision, int(t.Scale)); !ok {
-			break
-		}
-		row++
-	}
-	dst.Words = words[:row]
-	return row
 }

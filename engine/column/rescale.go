@@ -1,13 +1,11 @@
 package column
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"strconv"
 )
-
-// Exact reports whether values of the kind are numbers that keep every digit.
-func (k Kind) Exact() bool { return k == Int || k == Decimal }
 
 // exactFloats is the size up to which a float holds every whole number.
 const exactFloats = 1 << 53
@@ -132,4 +130,22 @@ func (c *Converter) rescaleWide(dst, src *Vector, row, shift int) int {
 		}
 	}
 	return row
+}
+
+// WithoutNoise undoes what binary arithmetic does to a decimal of some scale:
+// 0.1 + 0.2 is 0.3 to the 15 digits that a float holds. Any other f is returned as it is.
+func WithoutNoise(f float64, scale uint8) float64 {
+	// Only a value whose scale ends well inside those digits can be told from one that has more.
+	const largest = 1e13
+	unit := math.Pow10(int(scale))
+	nearest := math.Round(f*unit) / unit
+	if nearest != f && math.Abs(f*unit) < largest && sameDigits(nearest, f) {
+		return nearest
+	}
+	return f
+}
+
+func sameDigits(a, b float64) bool {
+	var x, y [32]byte
+	return bytes.Equal(strconv.AppendFloat(x[:0], a, 'e', floatDigits-1, 64), strconv.AppendFloat(y[:0], b, 'e', floatDigits-1, 64))
 }

@@ -37,6 +37,9 @@ func (k Kind) String() string { return kindNames[k] }
 // Numeric reports whether values of the kind are numbers.
 func (k Kind) Numeric() bool { return k == Int || k == Decimal || k == Float }
 
+// Exact reports whether values of the kind are numbers that keep every digit.
+func (k Kind) Exact() bool { return k == Int || k == Decimal }
+
 // Dated reports whether values of the kind hold a calendar date.
 func (k Kind) Dated() bool { return k == Date || k == DateTime || k == DateTimeTZ }
 

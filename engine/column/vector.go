@@ -90,6 +90,14 @@ func (v *Vector) AppendNull() {
 	v.AppendWords(0, 0)
 }
 
+// SetNulls makes v so many NULLs of a type.
+func (v *Vector) SetNulls(t Type, count int) {
+	v.Reset(t)
+	for range count {
+		v.AppendNull()
+	}
+}
+
 // AppendWords adds a row of a fixed-size type. Only wide types use high.
 func (v *Vector) AppendWords(word, high int64) {
 	v.Words = append(v.Words, word)

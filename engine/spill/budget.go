@@ -49,7 +49,7 @@ func (b *Budget) release(bytes int64) {
 	b.free += bytes
 }
 
-func (b *Budget) createFile() (*os.File, error) {
+func (b *Budget) createFile() (*tempFile, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.folder == "" {
@@ -59,7 +59,11 @@ func (b *Budget) createFile() (*os.File, error) {
 		}
 		b.folder, b.removeFolder = folder, remove
 	}
-	return os.CreateTemp(b.folder, "")
+	file, err := os.CreateTemp(b.folder, "")
+	if err != nil {
+		return nil, spoolError(err)
+	}
+	return &tempFile{file}, nil
 }
 
 // Close removes the folder and all in it.

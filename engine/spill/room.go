@@ -67,8 +67,8 @@ func (r *Room) File() (Temporary, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.files = append(r.files, &tempFile{created})
-	return r.files[len(r.files)-1], nil
+	r.files = append(r.files, created)
+	return created, nil
 }
 
 // Close gives back the memory and removes the files.

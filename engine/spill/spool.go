@@ -17,7 +17,7 @@ type Spool struct {
 	rows   int64
 	// held are the first batches, which fitted the budget. The rest are in file.
 	held   []*column.Batch
-	file   *os.File
+	file   *tempFile
 	buffer *bufio.Writer
 	writer *Writer
 	reader *Reader
@@ -97,7 +97,6 @@ func (s *Spool) Close() {
 	}
 	if s.file != nil {
 		_ = s.file.Close()
-		_ = os.Remove(s.file.Name())
 	}
 	s.held, s.file = nil, nil
 }

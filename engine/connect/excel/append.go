@@ -32,11 +32,13 @@ func (w *writer) extend(sheetName string, hasHeader bool) error {
 				return fmt.Errorf("the sheet %s has no column %q to append to%s", old.name, m.Target, project.Suggest(m.Target, header))
 			}
 		}
+		if slices.Contains(w.places, position+1) {
+			return fmt.Errorf("two columns go to the column %q of the sheet %s", header[position], old.name)
+		}
 		w.places = append(w.places, position+1)
 	}
 	w.extended, w.lastRow = old.name, len(rows)
-	recalculate := true
-	return w.book.file.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &recalculate})
+	return w.book.recalculateOnLoad()
 }
 
 // headerAmong returns the row that names the writer's columns, which may lie under a title.

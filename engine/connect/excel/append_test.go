@@ -40,3 +40,13 @@ func TestAppendFindsTheHeaderUnderATitle(t *testing.T) {
 	f.Succeed(f.Flow(fromCSV(`, "mode": "append"`, "int", "int")), engine.Options{})
 	wantCSV(t, f, toCSV(", "+typed("int", "int")), "a,b\n2,1\n4,3\n")
 }
+
+func TestAppendRefusesTwoColumnsForOneOfTheSheets(t *testing.T) {
+	book := excelize.NewFile()
+	fill(t, book, "Sheet1", "A1", line{"Unit price"}, line{1})
+	f := folderWith(t, book)
+	f.Write("in.csv", "unit_price,unit-price\n2,3\n")
+	wantError(t, f, `In flat-file-source {"connection": "in.csv"}
+Out excel-destination {"connection": "in.xlsx", "mode": "append"}
+In -> Out`, `two columns go to the column "Unit price"`)
+}

@@ -3,7 +3,6 @@ package excel
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -16,8 +15,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sluice/engine/scope"
-	"sluice/engine/spec"
-	"sluice/project/atomicfile"
 )
 
 // A small zip can unpack to any size, so each part has a limit. Package zip
@@ -52,12 +49,12 @@ type sheet struct {
 
 // openArchive opens a workbook as the tasks before the scope's have left it. The scope may be nil.
 func openArchive(in *scope.Scope, name string) (*archive, error) {
-	file, err := os.Open(in.Content(name))
+	file, size, err := in.Open(name)
 	if err != nil {
-		return nil, cmp.Or(spec.NoFileYet(name), fmt.Errorf("cannot read %s: %w", name, atomicfile.Cause(err)))
+		return nil, err
 	}
 	a := &archive{file: file, label: filepath.Base(name), parts: map[string]*zip.File{}}
-	if err = a.unzip(); err == nil {
+	if err = a.unzip(size); err == nil {
 		err = a.readWorkbook()
 	}
 	if err != nil {
@@ -70,12 +67,8 @@ func openArchive(in *scope.Scope, name string) (*archive, error) {
 // Close ends reading, which has nothing to lose.
 func (a *archive) Close() { _ = a.file.Close() }
 
-func (a *archive) unzip() error {
-	info, err := a.file.Stat()
-	if err != nil {
-		return err
-	}
-	zipped, err := zip.NewReader(a.file, info.Size())
+func (a *archive) unzip(size int64) error {
+	zipped, err := zip.NewReader(a.file, size)
 	if err != nil {
 		return a.whyNoZip()
 	}

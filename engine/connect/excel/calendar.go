@@ -3,6 +3,8 @@ package excel
 import (
 	"math"
 	"time"
+
+	"sluice/engine/column"
 )
 
 // Excel keeps times to the millisecond.
@@ -17,8 +19,7 @@ var (
 )
 
 func dayOf(year int, month time.Month, day int) int64 {
-	const secondsPerDay = millisPerDay / 1000
-	return (time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Unix() - time.Time{}.Unix()) / secondsPerDay
+	return column.TicksAt(year, month, day) / column.TicksPerDay
 }
 
 // calendar turns a workbook's serial numbers into days and back.

@@ -3,6 +3,7 @@ package excel_test
 import (
 	"archive/zip"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -86,4 +87,10 @@ In -> Convert -> Out`
 	wantCSV(t, f, convert(`{"input": "day", "type": "date"}, {"input": "whole", "type": "float"}`),
 		"day,whole,mixed\n2026-05-04,1234,1.234\n2026-05-25,7.5,\"7,5\"\n2026-01-02,3,2.125\n")
 	wantError(t, f, convert(`{"input": "mixed", "type": "float"}`), `"1.234" does not fit the type float`)
+}
+
+func TestAFolderIsNoWorkbook(t *testing.T) {
+	f := enginetest.New(t)
+	must(t, os.Mkdir(f.Path("in.xlsx"), 0o700))
+	wantError(t, f, toCSV(""), "is a folder or device, not a file")
 }

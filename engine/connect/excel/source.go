@@ -159,14 +159,6 @@ func (r *reader) checkWidth(i int, faults *column.Faults) {
 	}
 }
 
-// cellAt returns the row's cell in a column of the sheet, which may be blank.
-func (r *row) cellAt(position int) cell {
-	if i, found := slices.BinarySearchFunc(r.cells, position, func(c cell, position int) int { return c.column - position }); found {
-		return r.cells[i]
-	}
-	return cell{}
-}
-
 // gather fills texts[i] with the column's cells, spelt for its converter.
 func (r *reader) gather(i int, faults *column.Faults) {
 	texts, to := &r.texts[i], r.columns[i]

@@ -136,8 +136,12 @@ func (b *stagedBook) clear(s sheet) error {
 	if err := b.file.SetCellFormula(s.name, "A1", ""); err != nil {
 		return err
 	}
-	recalculate := true
-	return b.file.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &recalculate})
+	return b.recalculateOnLoad()
+}
+
+// recalculateOnLoad makes Excel work out anew the formulas that may refer to changed cells.
+func (b *stagedBook) recalculateOnLoad() error {
+	return b.file.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: new(true)})
 }
 
 // Sync implements scope.File. All the sheets are complete by now.

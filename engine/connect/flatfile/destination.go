@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
-	"slices"
 
 	"golang.org/x/text/encoding/ianaindex"
 	"golang.org/x/text/encoding/unicode"
@@ -16,7 +14,6 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
-	"sluice/project"
 )
 
 // DestinationSettings configures a Flat File destination.
@@ -73,16 +70,13 @@ func (f *File) checkWritable(p *flow.Planner, mapped []flow.Mapped) {
 	if f.mask != nil {
 		p.Errorf("connection", "%s is a mask, which can only be read; name one file, without * or ?", f.Label())
 	}
-	if f.ruler == nil {
-		if _, err := f.inNamedOrder(mapped); err != nil {
-			p.Errorf("columns", "%v", err)
-		}
-		return
-	}
-	if _, err := f.ruler.bind(mapped); err != nil {
+	if _, err := f.inNamedOrder(mapped); err != nil {
 		p.Errorf("columns", "%v", err)
 	}
-	if _, err := f.ruler.header(); err != nil && f.settings.Header.On() {
+	if f.ruler == nil || !f.settings.Header.On() {
+		return
+	}
+	if _, err := f.ruler.header(); err != nil {
 		p.Errorf("connection", "%v", err)
 	}
 }
@@ -108,11 +102,6 @@ func (f *File) create(ctx context.Context, env *flow.Env, input column.Schema, m
 		w.fields, columns = append(w.fields, m.Input), append(columns, column.Column{Name: m.Target})
 		if m.Input != noInput {
 			columns[len(columns)-1].Type = input[m.Input].Type
-		}
-	}
-	if f.ruler != nil {
-		if w.fields, err = f.ruler.bind(mapped); err != nil {
-			return nil, err
 		}
 	}
 	if appends {
@@ -170,85 +159,4 @@ func (w *writer) header(names []string) ([]byte, error) {
 		}
 	}
 	return line, nil
-}
-
-// extend copies the file as it is, and takes on its layout.
-func (w *writer) extend(ctx context.Context, columns column.Schema) error {
-	existing := *w.file
-	existing.request = flow.Request{Expected: columns.Names(), Complete: true, Writing: true}
-	t, err := existing.open()
-	if err != nil {
-		return err
-	}
-	defer t.Close()
-	if len(t.pending) == 0 && t.line == 1 && !existing.settings.Header.On() {
-		return errEmpty
-	}
-	formats, formatsErr := t.settleFormats(ctx, columns)
-	if ruler := w.file.ruler; ruler == nil {
-		err = w.followHeader(t, columns)
-	} else if ruler.unbroken {
-		err = t.checkEndsWhole()
-	}
-	if err = cmp.Or(err, formatsErr); err != nil {
-		return err
-	}
-	w.followText(t)
-	if slices.ContainsFunc(formats, func(format column.Format) bool { return format.Mark == ',' }) {
-		w.mark = ','
-	}
-	w.prepare()
-	return w.copyFrom(t)
-}
-
-// followHeader takes on the column order and separator of a delimited file.
-func (w *writer) followHeader(t *table, columns column.Schema) error {
-	fields := slices.Repeat([]int{noInput}, t.width)
-	for i, c := range columns {
-		position := column.FindName(t.names, c.Name)
-		if !w.file.settings.Header.On() && len(columns) == t.width {
-			position = i
-		}
-		if position < 0 || fields[position] != noInput {
-			return fmt.Errorf("cannot append to %s, which has no column %q%s", w.file.Label(), c.Name, project.Suggest(c.Name, t.names))
-		}
-		fields[position] = w.fields[i]
-	}
-	if w.fields = fields; t.width > 1 {
-		w.separator, w.padded = t.separator, t.padded
-	}
-	if w.padded && w.file.settings.Spaces != TrimSpaces {
-		w.separator = append(slices.Clip(w.separator), ' ')
-	}
-	return nil
-}
-
-// followText takes on a file's line end and encoding.
-func (w *writer) followText(t *table) {
-	if w.lineEnd != "" {
-		w.lineEnd = string(t.newline)
-	}
-	if t.crlf {
-		w.lineEnd = "\r\n"
-	}
-	if t.announced != nil {
-		w.encoding = t.announced
-	}
-}
-
-// copyFrom copies the file's bytes, and ends its last line if that is open.
-func (w *writer) copyFrom(t *table) error {
-	size, err := io.Copy(w.staged, io.NewSectionReader(t.text.file, 0, 1<<62))
-	if err != nil {
-		return err
-	}
-	newline, err := w.encoding.NewEncoder().Bytes([]byte{t.newline})
-	if err != nil {
-		return err
-	}
-	last := make([]byte, len(newline))
-	if _, err := t.text.file.ReadAt(last, size-int64(len(last))); err != nil || slices.Equal(last, newline) {
-		return err
-	}
-	return w.writeText([]byte(w.lineEnd))
 }

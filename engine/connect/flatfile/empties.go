@@ -1,8 +1,6 @@
 package flatfile
 
 import (
-	"bytes"
-
 	"sluice/engine/column"
 )
 
@@ -45,17 +43,4 @@ func (r *reader) readEmpties(position int) {
 		v.Borrow(zeroed.Data)
 		v.Words, v.Nulls = append(v.Words[:0], zeroed.Words...), append(v.Nulls[:0], zeroed.Nulls...)
 	}
-}
-
-// joinSurplus makes the last cell of a record that has too many run to its end. Quotes would have changed the bytes, so there must be none.
-func (r *reader) joinSurplus(cells []int64, first, start, end int) []int64 {
-	record := bytes.TrimRight(r.block.data[start:end], "\r\n")
-	if r.quote != 0 && bytes.IndexByte(record, r.quote) >= 0 {
-		return cells
-	}
-	last := bytes.SplitN(record, r.separator, len(r.names))[len(r.names)-1]
-	if r.padded {
-		return append(cells[:first+len(r.names)-1], unpadded(r.block.data, start+len(record)-len(last), start+len(record)))
-	}
-	return append(cells[:first+len(r.names)-1], column.Span(start+len(record)-len(last), start+len(record)))
 }

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
-	"golang.org/x/text/transform"
 
 	"sluice/engine/column"
 	"sluice/engine/connect/heading"
@@ -169,57 +167,4 @@ func (t *table) checkHeader(r *reading) error {
 		}
 	}
 	return nil
-}
-
-// checkEndsWhole reads to the end of a file without line ends, where part of a record would shift all that are appended.
-func (t *table) checkEndsWhole() error {
-	var b block
-	var last []byte
-	for {
-		more, err := t.nextBlock(&b, headSize)
-		if err != nil {
-			return err
-		}
-		if !more {
-			break
-		}
-		lines := b.data[:b.end-1]
-		last = slices.Clone(lines[bytes.LastIndexByte(lines, t.newline)+1:])
-	}
-	if length := utf8.RuneCount(last); length != 0 && length != t.file.ruler.length {
-		return fmt.Errorf("cannot append to %s, whose last record has %d of its %d characters", t.file.Label(), length, t.file.ruler.length)
-	}
-	return nil
-}
-
-// lineBreaker puts a line end between records that have none, so that they are
-// split as any others. A line end that is there anyway ends its record.
-type lineBreaker struct {
-	transform.NopResetter
-	length, seen int
-	afterCR      bool
-}
-
-// Transform implements transform.Transformer.
-func (l *lineBreaker) Transform(dst, src []byte, _ bool) (written, read int, err error) {
-	for ; read < len(src); read++ {
-		if written+2 > len(dst) {
-			return written, read, transform.ErrShortDst
-		}
-		c, afterCR := src[read], l.afterCR
-		l.afterCR = c == '\r'
-		switch {
-		case c == '\n' && afterCR:
-			continue
-		case c == '\n' || c == '\r':
-			c, l.seen = '\n', 0
-		case utf8.RuneStart(c):
-			if l.seen == l.length {
-				dst[written], written, l.seen = '\n', written+1, 0
-			}
-			l.seen++
-		}
-		dst[written], written = c, written+1
-	}
-	return written, read, nil
 }

@@ -135,6 +135,19 @@ func allNull(cells []int64) bool {
 	return !slices.ContainsFunc(cells, func(cell int64) bool { return cell != nullCell })
 }
 
+// joinSurplus makes the last cell of a record that has too many run to its end. Quotes would have changed the bytes, so there must be none.
+func (r *reader) joinSurplus(cells []int64, first, start, end int) []int64 {
+	record := bytes.TrimRight(r.block.data[start:end], "\r\n")
+	if r.quote != 0 && bytes.IndexByte(record, r.quote) >= 0 {
+		return cells
+	}
+	last := bytes.SplitN(record, r.separator, len(r.names))[len(r.names)-1]
+	if r.padded {
+		return append(cells[:first+len(r.names)-1], unpadded(r.block.data, start+len(record)-len(last), start+len(record)))
+	}
+	return append(cells[:first+len(r.names)-1], column.Span(start+len(record)-len(last), start+len(record)))
+}
+
 // fitRecord gives the record whose cells start at first exactly a cell per name, and a fault if that loses anything.
 func (r *reader) fitRecord(cells []int64, first int, sound bool, faults *column.Faults) []int64 {
 	count, width := len(cells)-first, len(r.names)

@@ -2,18 +2,12 @@ package flatfile
 
 import (
 	"bufio"
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
-
-	"sluice/engine/spec"
-	"sluice/project/atomicfile"
 )
 
 // text is a file's content as UTF-8, not yet checked.
@@ -27,19 +21,9 @@ type text struct {
 }
 
 func (f *File) openText() (*text, error) {
-	// Opening a pipe would wait for a writer, and a file is read more than once.
-	content := f.content()
-	var size int64
-	if info, err := os.Stat(content); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is a folder or device, not a file", f.path)
-	} else if err == nil {
-		size = info.Size()
-	}
-	file, err := os.Open(content)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, cmp.Or(spec.NoFileYet(f.path), fmt.Errorf("the file %s does not exist", f.path))
-	} else if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", f.path, atomicfile.Cause(err))
+	file, size, err := f.within.Open(f.path)
+	if err != nil {
+		return nil, err
 	}
 	buffered := bufio.NewReaderSize(file, int(min(size, 32<<10)))
 	t := &text{file: file, size: size}
@@ -47,7 +31,7 @@ func (f *File) openText() (*text, error) {
 	return t, nil
 }
 
-// Close implements flow.Source.
+// Close ends reading, which has nothing to lose.
 func (t *text) Close() { _ = t.file.Close() }
 
 // undecodable returns the offset of the first byte in data that is not text, or -1.

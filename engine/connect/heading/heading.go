@@ -146,7 +146,10 @@ func distinct(header []string) (names []string) {
 	}
 	for i, name := range header {
 		if name == "" {
-			name = numbered(i)
+			// The name that it would get may be a later column's own.
+			for name = numbered(i); given[strings.ToLower(name)]; {
+				name += " 2"
+			}
 		}
 		base, key := name, strings.ToLower(name)
 		number := lastNumber[key] + 1

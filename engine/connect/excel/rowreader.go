@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 
 	"github.com/dustin/go-humanize"
@@ -19,33 +18,6 @@ const (
 )
 
 var errLargeRow = errors.New("a row is too large")
-
-// row is the cells of one row that hold something, from left to right.
-type row struct {
-	number int
-	cells  []cell
-	// spelt has the cells' values, one after another.
-	spelt []byte
-}
-
-type cell struct {
-	column     int
-	kind       cellKind
-	start, end int
-}
-
-func (r *row) text(c cell) []byte { return r.spelt[c.start:c.end] }
-
-// size is roughly the memory that the row takes, with so many columns read from it.
-func (r *row) size(columns int) int {
-	const perCell = 32
-	return len(r.spelt) + perCell*max(len(r.cells), columns)
-}
-
-// blank reports whether the row shows nothing. Formulas that give "" often run on below a table.
-func (r *row) blank() bool {
-	return !slices.ContainsFunc(r.cells, func(c cell) bool { return c.kind != textCell || c.end > c.start })
-}
 
 // rowReader streams the rows of an area.
 type rowReader struct {

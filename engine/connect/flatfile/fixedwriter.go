@@ -3,29 +3,10 @@ package flatfile
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"sluice/engine/column"
-	"sluice/engine/flow"
-	"sluice/project"
 )
-
-// bind returns the input column for each field.
-func (r *ruler) bind(mapped []flow.Mapped) ([]int, error) {
-	fields := slices.Repeat([]int{noInput}, len(r.names))
-	for _, m := range mapped {
-		position := column.FindName(r.names, m.Target)
-		if position < 0 {
-			return nil, fmt.Errorf("the connection has no field %q%s", m.Target, project.Suggest(m.Target, r.names))
-		}
-		if fields[position] != noInput {
-			return nil, fmt.Errorf("two columns go to the field %q", r.names[position])
-		}
-		fields[position] = m.Input
-	}
-	return fields, nil
-}
 
 // header returns the line of field names, without its end.
 func (r *ruler) header() ([]byte, error) {
