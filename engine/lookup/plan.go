@@ -147,6 +147,7 @@ func (l *plan) planReturns(p *flow.Planner, reference column.Schema) {
 			matched = append(matched, column.Column{Name: cmp.Or(r.As, r.Reference)})
 		}
 		matched[place] = reference[theirs].Named(matched[place].Name)
+		matched[place].Spelling = matched[place].Spelling.MixedWithText([]byte(r.Default))
 		l.read, l.places = append(l.read, reference[theirs]), append(l.places, place)
 		l.planDefault(p, r, reference[theirs].Type)
 	}

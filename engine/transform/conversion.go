@@ -60,7 +60,11 @@ func planDataConversion(p *flow.Planner, s *DataConversionSettings) flow.Plan {
 		case c.Cut.On() && column.Uncut(to) == to:
 			p.Warnf("columns", "%q becomes %s, and only a date or a text with a length is cut", from.Name, to)
 		}
-		r.set(column.Column{Name: cmp.Or(c.As, from.Name), Type: to}, func(env *flow.Env) vectorMaker {
+		converted := column.Column{Name: cmp.Or(c.As, from.Name), Type: to}
+		if to.Kind == column.Text {
+			converted.Spelling = from.Spelling
+		}
+		r.set(converted, func(env *flow.Env) vectorMaker {
 			return c.maker(env, position, from.Name, s.Format().Or(from.Spelling))
 		})
 	}

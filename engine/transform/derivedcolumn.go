@@ -71,7 +71,7 @@ func planDerivedColumn(p *flow.Planner, s *DerivedColumnSettings) flow.Plan {
 		if err != nil {
 			p.Errorf("columns", "the column %q: %v%s", d.Name, err, siblingHint(err, d, names, p.Input))
 		} else if program != nil {
-			r.set(column.Column{Name: d.Name, Type: program.Type(), Guess: program.Guess()}, func(*flow.Env) vectorMaker {
+			r.set(column.Column{Name: d.Name, Type: program.Type(), Guess: program.Guess(), Spelling: program.Spelling()}, func(*flow.Env) vectorMaker {
 				evaluator := program.NewEvaluator()
 				return func(in *column.Batch, faults *column.Faults) *column.Vector {
 					return evaluator.Evaluate(in, d.Name, faults)

@@ -106,7 +106,6 @@ func planUnionAll(p *flow.Planner, s *UnionAllSettings) flow.Plan {
 
 func unite(p *flow.Planner, c UnitedColumn) column.Column {
 	united, first := column.Column{Name: c.Name, Type: c.Type.Type()}, ""
-	var spellings []column.Format
 	for _, input := range p.Inputs {
 		position := c.PositionIn(input.Columns)
 		if position < 0 {
@@ -116,17 +115,17 @@ func unite(p *flow.Planner, c UnitedColumn) column.Column {
 		switch {
 		case c.Type != "" && !column.Convertible(given.Type, united.Type):
 			p.Errorf("columns", "%q is %s from %s, which cannot become %s", c.Name, given.Type, input.From, united.Type)
+		case c.Type != "" && united.Type.Kind != column.Text:
+		case c.Type != "" && first == "":
+			united.Spelling = given.Spelling
 		case c.Type != "":
+			united.Spelling = united.Spelling.MixedWith(given.Spelling)
 		case first == "" || united.Guess == column.Blank:
-			united.Type, united.Guess, first = given.Type, given.Guess, input.From
+			united, first = given.Named(c.Name), input.From
 		case !widen(&united, given):
 			p.Errorf("columns", "%q is %s from %s but %s from %s; choose its type", c.Name, united.Type, first, given.Type, input.From)
 		}
-		first, spellings = cmp.Or(first, input.From), append(spellings, given.Spelling)
-	}
-	// What one file has shown says nothing of another.
-	if united.Type.Kind == column.Text && len(slices.Compact(spellings)) == 1 {
-		united.Spelling = spellings[0]
+		first = cmp.Or(first, input.From)
 	}
 	if first == "" && c.Name != "" && (c.Type == "" || len(c.From) > 0) {
 		name := append(slices.Clip(c.From), c.Name)[0]

@@ -86,7 +86,7 @@ func (u *unpivot) add(p *flow.Planner, c UnpivotedColumn, position int) {
 		u.keys = append(u.keys, name)
 	}
 	if !slices.Contains(u.values.Names(), c.Into) {
-		u.values, u.sources = append(u.values, column.Column{Name: c.Into, Type: given.Type, Guess: given.Guess}), append(u.sources, map[int]int{})
+		u.values, u.sources = append(u.values, given.Named(c.Into)), append(u.sources, map[int]int{})
 	}
 	key, into := slices.Index(u.keys, name), slices.Index(u.values.Names(), c.Into)
 	value := &u.values[into]

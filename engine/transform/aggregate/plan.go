@@ -112,7 +112,7 @@ func (l *layout) addMeasure(p *flow.Planner, s Measure) bool {
 	}
 	m.result.Name = s.Name()
 	if m.choose(p, s, input); adds || s.Function == Minimum || s.Function == Maximum {
-		m.result.Guess = input.Guess
+		m.result.Guess, m.result.Spelling = input.Guess, input.Spelling
 	}
 	l.stateSize += m.size()
 	l.measures, l.output = append(l.measures, m), append(l.output, m.result)

@@ -106,7 +106,7 @@ func (j *plan) planColumn(p *flow.Planner, c Column) {
 			p.Errorf("columns", "%s is %s on the left and %s is %s on the right, so one column cannot hold both; keep them apart, or convert one first",
 				result.Name, result.Type, theirs.Name, theirs.Type)
 		}
-		result.Type = common
+		result.Type, result.Spelling = common, result.Spelling.MixedWith(theirs.Spelling)
 	default:
 		// There is always a left row.
 		right = -1
