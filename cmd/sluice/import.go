@@ -10,6 +10,7 @@ import (
 
 	"sluice/engine/dtsx"
 	"sluice/engine/spec"
+	"sluice/project/atomicfile"
 )
 
 func (c console) importSSIS(ctx context.Context, args []string) int {
@@ -56,12 +57,11 @@ func (c console) importSSIS(ctx context.Context, args []string) int {
 
 // checkImportTargets refuses to write over the input, or over a project that may have been worked on.
 func checkImportTargets(input, out, report string, force bool) error {
-	physical := func(path string) string {
-		whole, _ := filepath.Abs(path)
-		return spec.Physical(whole)
-	}
-	if physical(out) == physical(input) || report != "" && (physical(report) == physical(input) || physical(report) == physical(out)) {
+	same := func(a, b string) bool { return atomicfile.SamePath(atomicfile.Resolve(a), atomicfile.Resolve(b)) }
+	if same(out, input) || report != "" && (same(report, input) || same(report, out)) {
 		return errors.New("the input, --out and --report must be different files")
+	} else if err := checkReportPath(report); err != nil {
+		return err
 	}
 	if info, err := os.Stat(out); err == nil && info.Size() > 0 && !force {
 		return fmt.Errorf("%s exists; name another file, or add --force to replace it", out)

@@ -135,3 +135,16 @@ func TestCalls(t *testing.T) {
 		t.Error("a call that ran nothing changed the folder")
 	}
 }
+
+func TestAReportNeverReplacesAProject(t *testing.T) {
+	f, path := setUp(t, "customer-country")
+	f.Write("night.json", f.Read("customer-country.sluice.json"))
+	f.Write("broken.sluice.json", "{")
+	before := f.State()
+	for _, report := range []string{path, f.Path("night.json"), f.Path("broken.sluice.json")} {
+		expect(t, exitInvalid, "names a project's file", "run", "--report", report)
+		expect(t, exitInvalid, "names a project's file", "run", path, "--report", report)
+		expect(t, exitInvalid, "names a project's file", "import", f.Path("old.dtsx"), "--out", f.Path("new.sluice.json"), "--report", report)
+	}
+	f.Unchanged(before)
+}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"sluice/engine/control"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
+	"sluice/project"
 )
 
 func writeProblem(w io.Writer, problem spec.Problem, packages int) {
@@ -139,3 +142,12 @@ func writeMisses(w io.Writer, component flow.ComponentProgress) {
 		write(w, "    %s\n", misses.Note)
 	}
 }
+
+func indentedJSON(value any) []byte {
+	var text bytes.Buffer
+	// What Compact gives is valid.
+	_ = json.Indent(&text, project.Compact(value), "", "  ")
+	return append(text.Bytes(), '\n')
+}
+
+func (c console) writeJSON(value any) { _, _ = c.out.Write(inert(indentedJSON(value))) }

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -43,7 +42,7 @@ func (c console) run(ctx context.Context, args []string) int {
 	var reportFile *atomicfile.File
 	if *reportPath != "" {
 		var createErr error
-		if reportFile, createErr = atomicfile.Create(*reportPath); createErr != nil {
+		if reportFile, createErr = createReport(*reportPath); createErr != nil {
 			log.refusal(createErr)
 			return exitInvalid
 		}
@@ -54,11 +53,9 @@ func (c console) run(ctx context.Context, args []string) int {
 	}
 	ctx, stop := withTimeLimit(ctx, *timeLimit)
 	defer stop()
-	if err == nil {
-		log.start(document, options)
-	}
 	var run *history.Recording
 	if err == nil {
+		log.start(document, options)
 		run, err = resume.start(ctx, document, options, log)
 	}
 	var report *control.Report
@@ -145,17 +142,4 @@ func (c console) follow(run *history.Recording, log runLog) *control.Report {
 			write(c.err, "%.*s", c.width-1, report.Summary())
 		}
 	}
-}
-
-func saveReport(file *atomicfile.File, report *control.Report) error {
-	encoder := json.NewEncoder(file)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(report); err != nil {
-		return err
-	}
-	if err := file.Sync(); err != nil {
-		return err
-	}
-	return file.Commit()
 }

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -67,15 +65,6 @@ func (c console) runs(ctx context.Context, args []string) int {
 		c.listRuns(runs)
 	}
 	return exitSucceeded
-}
-
-func (c console) writeJSON(value any) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	_, _ = c.out.Write(inert(text.Bytes()))
 }
 
 func (c console) listRuns(runs []history.Run) {

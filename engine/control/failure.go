@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 
 	"sluice/engine/flow"
 	"sluice/engine/spec"
@@ -55,11 +54,10 @@ func (f frame) refuse(problems []spec.Problem) error {
 	for _, problem := range problems {
 		f.note(problem, problem.Severity == spec.Warning)
 	}
-	i := slices.IndexFunc(problems, func(p spec.Problem) bool { return p.Severity == spec.Error })
-	if i < 0 {
+	first := spec.FirstError(problems)
+	if first == nil {
 		return nil
 	}
-	first := problems[i]
 	message := spec.Problem{Component: first.Component, Message: first.Message}.String()
 	return &failure{task: cmp.Or(first.Task, f.pkg.Name), message: message, looped: f.looped}
 }

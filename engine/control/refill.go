@@ -91,8 +91,8 @@ func (f frame) refill(ctx context.Context, fill Fill, under []string) error {
 	defer own.Close()
 	ctx = own.Context(ctx)
 	plan := planWith(spec.LiveCatalog(ctx))
-	if i := slices.IndexFunc(plan.Problems, func(p spec.Problem) bool { return p.Severity == spec.Error }); i >= 0 {
-		return fmt.Errorf("%s: %s", plan.Problems[i].Component, plan.Problems[i].Message)
+	if first := spec.FirstError(plan.Problems); first != nil {
+		return fmt.Errorf("%s: %s", first.Component, first.Message)
 	}
 	if i := slices.IndexFunc(plan.changes, func(other string) bool { return !inMemory(other) }); i >= 0 {
 		return fmt.Errorf("it would write to %s a second time; give the cache a file", plan.changes[i])

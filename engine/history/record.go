@@ -176,8 +176,8 @@ func (r *Recording) save(ctx context.Context, report *control.Report) error {
 	if run.Status, run.Seconds, run.Rows = report.Status, report.Seconds, report.RowsRead(); report.Refused && report.Status != flow.Running {
 		run.Status = Refused
 	}
-	if i := slices.IndexFunc(report.Problems, func(p spec.Problem) bool { return p.Severity == spec.Error }); i >= 0 {
-		run.Error = report.Problems[i].String()
+	if first := spec.FirstError(report.Problems); first != nil {
+		run.Error = first.String()
 	}
 	r.row.Report = report.Archive()
 	err := r.write(ctx)

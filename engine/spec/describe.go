@@ -17,12 +17,8 @@ type Setting struct {
 
 // SettingsOf lists the keys of a struct, in the order declared.
 func SettingsOf(object reflect.Type) (settings []Setting) {
-	for _, member := range reflect.VisibleFields(object) {
-		key := project.KeyOf(member)
-		if key == "" {
-			continue
-		}
-		setting := Setting{Field: Field{Key: key, tag: member.Tag, value: reflect.Zero(member.Type)}, Type: member.Type}
+	for _, member := range project.FieldsOf(object) {
+		setting := Setting{Field: Field{Key: member.Key, tag: member.Tag, value: reflect.Zero(member.Type)}, Type: member.Type}
 		if setting.List = member.Type.Kind() == reflect.Slice; setting.List {
 			setting.Type = member.Type.Elem()
 		}
@@ -33,6 +29,3 @@ func SettingsOf(object reflect.Type) (settings []Setting) {
 
 // Settings lists the kind's top-level settings.
 func (k Kind) Settings() []Setting { return SettingsOf(reflect.TypeOf(k.NewSettings()).Elem()) }
-
-// Required reports whether the setting must not be empty. For a list, that goes for each item.
-func (f Field) Required() bool { return f.tag.Get("missing") != "" && f.Default() == "" }

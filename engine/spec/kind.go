@@ -1,4 +1,4 @@
-// Package spec is how a kind of component or connection describes itself: its
+// Package spec is how a kind of component, task or connection describes itself: its
 // name, help and typed settings. It also holds the words that planning is done
 // in: problems, parameter values and the catalog of tables and files.
 package spec
@@ -9,7 +9,7 @@ import (
 	"sluice/project"
 )
 
-// Kind describes one kind of component or connection. The toolbox, the default
+// Kind describes one kind of component, task or connection. The toolbox, the default
 // editor and validation all come from it.
 type Kind struct {
 	// Name is the kind as a project file spells it.

@@ -67,7 +67,13 @@ func (p Problem) String() string {
 	return p.Message
 }
 
-// HasErrors reports whether any of the problems stops a run.
-func HasErrors(problems []Problem) bool {
-	return slices.ContainsFunc(problems, func(p Problem) bool { return p.Severity == Error })
+// FirstError returns the first of the problems that stops a run, or nil.
+func FirstError(problems []Problem) *Problem {
+	if i := slices.IndexFunc(problems, func(p Problem) bool { return p.Severity == Error }); i >= 0 {
+		return &problems[i]
+	}
+	return nil
 }
+
+// HasErrors reports whether any of the problems stops a run.
+func HasErrors(problems []Problem) bool { return FirstError(problems) != nil }

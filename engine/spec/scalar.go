@@ -16,6 +16,8 @@ type (
 	ConnectionName string
 	// InputColumn is the name of a column of the component's input.
 	InputColumn string
+	// VariableName names a variable to set.
+	VariableName string
 	// FilePath is a path, which Resolve makes absolute.
 	FilePath string
 	// SQL is a statement. It takes values through ?, and ${…} only inside a quoted name.
