@@ -6,9 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
-	"strings"
-	"sync"
 )
 
 // DecodeError is a fault in JSON text and the byte offset at which it stands.
@@ -106,38 +103,6 @@ func (c shapeChecker) checkMember(t reflect.Type, seen map[string]bool) error {
 	return c.fail("unknown key %q%s", key, Suggest(key, KeysOf(reflect.New(t).Interface())))
 }
 
-// Field is a field of a struct, and its key in JSON.
-type Field struct {
-	Key string
-	reflect.StructField
-}
-
-// knownFields has what FieldsOf has found, by type. Settings are decoded at every planning.
-var knownFields sync.Map
-
-// FieldsOf returns the fields of a struct that have a key, in order. They must not be changed.
-func FieldsOf(t reflect.Type) (members []Field) {
-	if known, found := knownFields.Load(t); found {
-		return known.([]Field)
-	}
-	for _, field := range reflect.VisibleFields(t) {
-		if key := KeyOf(field); key != "" {
-			members = append(members, Field{key, field})
-		}
-	}
-	knownFields.Store(t, members)
-	return members
-}
-
-// KeysOf lists the keys that Decode takes for a pointer to a struct.
-func KeysOf(target any) (keys []string) {
-	for _, member := range FieldsOf(reflect.TypeOf(target).Elem()) {
-		keys = append(keys, member.Key)
-	}
-	slices.Sort(keys)
-	return keys
-}
-
 func (c shapeChecker) checkScalar(t reflect.Type, place string) error {
 	err := c.Decode(reflect.New(t).Interface())
 	var mismatch *json.UnmarshalTypeError
@@ -150,12 +115,8 @@ func (c shapeChecker) checkScalar(t reflect.Type, place string) error {
 		return c.fail("%s must be text in quotes", place)
 	case t.Kind() == reflect.Bool:
 		return c.fail("%s must be true or false", place)
+	case t.Kind() == reflect.Float64:
+		return c.fail("%s must be a number", place)
 	}
 	return c.fail("%s must be a whole number", place)
-}
-
-// KeyOf returns the JSON key of a struct field, or "" if its tag gives none.
-func KeyOf(field reflect.StructField) string {
-	key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-	return key
 }

@@ -2,7 +2,6 @@ package project
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -174,57 +172,6 @@ func parse(data []byte, target any) error {
 	}
 	if version.Format != Format {
 		return fmt.Errorf(`the file must start with "format": %d`, Format)
-	}
-	return nil
-}
-
-// checkNames refuses what could not be told apart, since things are known by name, and what is past the limits.
-func (p *Project) checkNames() error {
-	errs := []error{
-		distinct("parameter", p.Parameters, "the project", mostNamed),
-		distinct("connection", p.Connections, "the project", mostNamed),
-		distinct("package", p.Packages, "the project", mostNamed),
-		p.checkEnvironments(),
-	}
-	for i := 0; i < len(p.Packages) && cmp.Or(errs...) == nil; i++ {
-		errs = p.Packages[i].checkNames(p.Parameters)
-	}
-	return cmp.Or(errs...)
-}
-
-func (p *Package) checkNames(parameters []Parameter) []error {
-	place := fmt.Sprintf("package %q", p.Name)
-	if deep := p.tooDeep(mostNesting); deep != nil {
-		return []error{fmt.Errorf("the task %q of %s is inside more than %d containers; move some to another package", deep.Name, place, mostNesting)}
-	}
-	var tasks []Task
-	for task := range p.AllTasks() {
-		tasks = append(tasks, *task)
-	}
-	errs := []error{
-		distinct("task", tasks, place, mostNamed),
-		distinct("parameter or variable", slices.Concat(parameters, p.Variables), place, mostNamed),
-	}
-	for _, task := range tasks {
-		errs = append(errs, distinct("component", task.Components, fmt.Sprintf("task %q", task.Name), mostComponents))
-	}
-	return errs
-}
-
-func distinct[T Named](what string, items []T, place string, most int) error {
-	several := strings.Replace(what, " or", "s or", 1) + "s"
-	if len(items) > most {
-		return fmt.Errorf("%s has %d %s, and may have up to %d; split it", place, len(items), several, most)
-	}
-	seen := make(map[string]bool, len(items))
-	for i, name := range Names(items) {
-		if strings.TrimSpace(name) == "" {
-			return fmt.Errorf("%s %d of %s has no name", what, i+1, place)
-		}
-		if seen[name] {
-			return fmt.Errorf("%s has two %s named %q; rename one", place, several, name)
-		}
-		seen[name] = true
 	}
 	return nil
 }

@@ -1,6 +1,6 @@
 // Package project is the document that the designer edits and the engine runs:
 // its model, its JSON form, and loading and saving it. It knows no kind of
-// component or connection, so their settings stay raw JSON here.
+// component, task or connection, so their settings stay raw JSON here.
 package project
 
 import (
@@ -134,33 +134,6 @@ func (t *Task) Component(name string) *Component { return find(t.Components, nam
 func (t *Task) PathInto(component string) *Path {
 	if i := slices.IndexFunc(t.Paths, func(p Path) bool { return p.To == component }); i >= 0 {
 		return &t.Paths[i]
-	}
-	return nil
-}
-
-// Named is anything in a project that is known by its name.
-type Named interface{ name() string }
-
-func (p Parameter) name() string  { return p.Name }
-func (c Connection) name() string { return c.Name }
-func (p Package) name() string    { return p.Name }
-func (t Task) name() string       { return t.Name }
-func (c Component) name() string  { return c.Name }
-
-// Names lists the names of the items, in order.
-func Names[T Named](items []T) []string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = item.name()
-	}
-	return names
-}
-
-func find[T Named](items []T, name string) *T {
-	for i := range items {
-		if items[i].name() == name {
-			return &items[i]
-		}
 	}
 	return nil
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sluice/engine"
+	"sluice/engine/control"
 	"sluice/engine/flow"
 	"sluice/engine/history"
 	"sluice/project"
@@ -77,7 +78,7 @@ func (c console) listRuns(runs []history.Run) {
 		}
 		rows = append(rows, []string{
 			fmt.Sprint(run.ID), run.Started.Format(time.DateTime), strings.TrimSuffix(filepath.Base(run.Project), project.Extension), run.Package,
-			cmp.Or(run.Environment, "-"), string(run.Status), history.Duration(run.Seconds), humanize.Comma(run.Rows),
+			cmp.Or(run.Environment, "-"), string(run.Status), control.Duration(run.Seconds), humanize.Comma(run.Rows),
 			strings.Trim(run.Manner()+" · "+string(failure), " ·"),
 		})
 	}
@@ -124,7 +125,7 @@ func (c console) writeTimes(run *history.Run) {
 	rows := [][]string{{"Task", "Time"}}
 	for _, task := range run.Report.Tasks {
 		if task.Runs > 0 {
-			rows = append(rows, []string{strings.Repeat("  ", task.Depth) + task.Name, history.Duration(task.Seconds)})
+			rows = append(rows, []string{strings.Repeat("  ", task.Depth) + task.Name, control.Duration(task.Seconds)})
 		}
 	}
 	if len(rows) > 1 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
@@ -13,13 +14,20 @@ import (
 	"sluice/engine/scope"
 )
 
+// Duration returns a time for people, as in "12 ms", "3.4 s" or "1h2m5s".
+func Duration(seconds float64) string {
+	switch {
+	case seconds < 1:
+		return fmt.Sprintf("%.0f ms", max(seconds*1000, 1))
+	case seconds < 100:
+		return fmt.Sprintf("%.1f s", seconds)
+	}
+	return (time.Duration(seconds) * time.Second).String()
+}
+
 // Summary says in a line how the run stands.
 func (r *Report) Summary() string {
-	elapsed := fmt.Sprintf("%.1f s", r.Seconds)
-	if r.Seconds < 1 {
-		elapsed = fmt.Sprintf("%.0f ms", max(r.Seconds*1000, 1))
-	}
-	rows := r.RowsRead()
+	elapsed, rows := Duration(r.Seconds), r.RowsRead()
 	pace := " · " + flow.RowCount(rows) + " read"
 	// A rate says nothing about a handful of rows.
 	const enoughForRate = 100_000

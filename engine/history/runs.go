@@ -53,6 +53,21 @@ type Run struct {
 // IsWhole reports whether it was a real run of the whole package, or of all that was left of it.
 func (r *Run) IsWhole() bool { return r.Extent == "" || r.Extent == resuming }
 
+// extentOf says how a run differs from a real one of the whole package.
+func extentOf(options engine.Options) string {
+	var parts []string
+	if options.DryRun {
+		parts = append(parts, DryRun)
+	}
+	if options.Task != "" {
+		parts = append(parts, "only "+options.Task)
+	}
+	if options.From != "" {
+		parts = append(parts, "from "+options.From)
+	}
+	return strings.Join(parts, ", ")
+}
+
 // Manner says how the run differed from a plain one, as in "dry run" or "resumes run 12".
 func (r *Run) Manner() string {
 	if r.Resumes > 0 {
@@ -173,28 +188,5 @@ func (d *database) query(ctx context.Context, filter Filter) (runs []Run, err er
 	return runs, rows.Err()
 }
 
-// Duration returns a time for people, as in "12 ms", "3.4 s" or "1h2m5s".
-func Duration(seconds float64) string {
-	switch {
-	case seconds < 1:
-		return fmt.Sprintf("%.0f ms", max(seconds*1000, 1))
-	case seconds < 100:
-		return fmt.Sprintf("%.1f s", seconds)
-	}
-	return (time.Duration(seconds) * time.Second).String()
-}
-
-// extentOf says how a run differs from a real one of the whole package.
-func extentOf(options engine.Options) string {
-	var parts []string
-	if options.DryRun {
-		parts = append(parts, DryRun)
-	}
-	if options.Task != "" {
-		parts = append(parts, "only "+options.Task)
-	}
-	if options.From != "" {
-		parts = append(parts, "from "+options.From)
-	}
-	return strings.Join(parts, ", ")
-}
+// Duration is control.Duration.
+func Duration(seconds float64) string { return control.Duration(seconds) }
