@@ -7,8 +7,10 @@ import (
 
 	"sluice/engine/column"
 	"sluice/engine/connect/excel"
+	"sluice/engine/connect/filecolumn"
 	"sluice/engine/connect/flatfile"
 	"sluice/engine/connect/sqldb"
+	"sluice/engine/connect/xmlfile"
 	"sluice/engine/flow"
 	"sluice/engine/lookup"
 	"sluice/engine/spec"
@@ -48,6 +50,10 @@ func trace(settings any, inputs []flow.Input, stored column.Schema) []traced {
 	switch s := settings.(type) {
 	case *flatfile.SourceSettings:
 		l.add(s.FileNameColumn, "file")
+	case *xmlfile.Settings:
+		for _, c := range s.Columns {
+			l.add(cmp.Or(c.As, c.Name), cmp.Or(c.From, xmlfile.FromMember)+" "+c.Name)
+		}
 	case *transform.SelectColumnsSettings:
 		l.addSelected(s)
 	case *transform.UnionAllSettings:
@@ -185,6 +191,8 @@ func (l *tracer) addExtended(settings any) {
 		for _, c := range s.Columns {
 			addNew(c.As, "converted "+string(c.Input))
 		}
+	case *filecolumn.ImportSettings:
+		l.add(cmp.Or(s.As, spec.FieldOf(s, "as").Default()), "content")
 	}
 }
 

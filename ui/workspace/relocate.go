@@ -93,7 +93,7 @@ func (r *relocation) moveSetting(path string) string {
 		return r.move(path)
 	}
 	name, after, _ := strings.Cut(path[at+len("${"):], "}")
-	switch {
+	switch name = strings.TrimSpace(name); {
 	case at > 0 || slices.Contains(r.fileNames, name):
 	case slices.Contains(r.wholePaths, name):
 		return path

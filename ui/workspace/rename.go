@@ -9,6 +9,7 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/connect/cache"
 	"sluice/engine/connect/dimension"
+	"sluice/engine/connect/excel"
 	"sluice/engine/connect/flatfile"
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/expr"
@@ -116,6 +117,17 @@ func (r *renaming) prepare(settings any) {
 		// A file that is written anew takes the new names, and one that is added to must keep its own.
 		if s.Mode == "append" {
 			r.pinMappings(&s.Columns)
+		}
+	case *excel.DestinationSettings:
+		if s.Mode == excel.Append {
+			r.pinMappings(&s.Columns)
+		}
+	case *transform.UnpivotSettings:
+		// A column's name is the default for its key, which is data.
+		for i, c := range s.Columns {
+			if name := spelling(r.before[0].Columns, string(c.Input)); r.renamed[0][name] != "" {
+				s.Columns[i].Key = cmp.Or(c.Key, name)
+			}
 		}
 	case *dimension.Settings:
 		for i := range s.Keys {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
@@ -34,6 +35,8 @@ L:no-match -> U`, "k v found"},
 O sort {"keys": [{"input": "Sum of v", "descending": true}]}
 P select-columns {"columns": [{"name": "k", "as": "v"}, {"name": "Sum of v", "as": "k"}]}
 In -> A -> O -> P -> Out`, "k v"},
+		"unpivot": {`U unpivot {"columns": [{"input": "k", "into": "n"}, {"input": "v", "into": "n"}], "keyAs": "which"}
+In -> U -> Out`, "which n"},
 		"cache": {`connection Known cache {"index": [{"name": "k"}]}
 Keep cache-transform {"connection": "Known", "duplicates": "first"}
 In -> Keep
@@ -74,12 +77,7 @@ func checkRename(t *testing.T, sketch string, to [2]string) {
 		f.Succeed(engine.Document{Project: p, Folder: f.Root}, engine.Options{})
 		return f.Read("out.csv") + f.SQL("a.db", "SELECT * FROM t")
 	}
-	var queue []func() func()
-	w := New(func(work func() func()) { queue = append(queue, work) }, f.Root, t.TempDir())
-	w.adopt(f.Flow(sketch).Project, "", f.Root)
-	for w.Check(); len(queue) > 0; queue = queue[1:] {
-		queue[0]()()
-	}
+	w := openSketch(t, f, sketch).Workspace
 	want := result(w.Project())
 	// A Union All knows columns only by name, so two that take one name are united, or else the name is refused.
 	if strings.HasSuffix(t.Name(), "by_name_k_w") {
@@ -103,5 +101,70 @@ func checkRename(t *testing.T, sketch string, to [2]string) {
 	}
 	if got := result(w.Project()); got != want {
 		t.Errorf("the result is\n%s\nwant\n%s\nfrom %s", got, want, project.Compact(w.Task().Components[2:]))
+	}
+}
+
+// renameBy replaces some text in a component's settings, as its editor would, and runs the result.
+func renameBy(t *testing.T, f enginetest.Folder, w *Workspace, component, from, to string) {
+	t.Helper()
+	w.Edit(func(draft *Draft) {
+		settings := &draft.Task().Component(component).Settings
+		*settings = json.RawMessage(strings.Replace(string(project.Compact(settings)), from, to, 1))
+		if err := draft.CarryRenames(component); err != nil {
+			t.Fatal(err)
+		}
+	})
+	f.Succeed(engine.Document{Project: w.Project(), Folder: f.Root}, engine.Options{})
+}
+
+func TestEveryKindThatNamesAColumnCarriesItsRename(t *testing.T) {
+	const in = `In flat-file-source {"connection": "in.csv"}` + "\nIn -> C\n"
+	for _, c := range []string{
+		`C flat-file-source {"connection": "in.csv", "columns": [{"name": "k", "as": "old"}]}`,
+		`C flat-file-source {"connection": "in.csv", "fileNameColumn": "old"}`,
+		`C database-source {"connection": "a.db", "table": "t", "columns": [{"name": "k", "as": "old"}]}`,
+		`C xml-source {"path": "in.xml", "element": "row", "columns": [{"name": "k", "as": "old"}, {"name": "k", "from": "text", "as": "other"}]}`,
+		in + `C import-column {"folder": ".", "path": "k", "as": "old"}`,
+		in + `C lookup {"connection": "in.csv", "keys": [{"input": "k", "reference": "k"}], "returns": [{"reference": "v", "as": "old"}]}`,
+		in + `C derived-column {"columns": [{"name": "old", "expression": "k"}]}`,
+		in + `C data-conversion {"columns": [{"input": "k", "type": "text", "as": "old"}]}`,
+		in + `C select-columns {"columns": [{"name": "k", "as": "old"}]}`,
+		in + `C aggregate {"aggregates": [{"function": "count-all", "as": "old"}]}`,
+		in + `C unpivot {"columns": [{"input": "k"}], "keyAs": "old"}`,
+		in + `C unpivot {"columns": [{"input": "k", "into": "old"}]}`,
+	} {
+		t.Run(strings.Fields(strings.TrimPrefix(c, in))[1], func(t *testing.T) {
+			f := enginetest.New(t)
+			f.Write("in.csv", "k,v\nin.xml,a\n")
+			f.Write("in.xml", `<row k="1"/>`)
+			f.SQL("a.db", "CREATE TABLE t (k INTEGER); INSERT INTO t VALUES (1)")
+			w := openSketch(t, f, c+"\n"+`Out flat-file-destination {"connection": "out.csv", "columns": [{"input": "old", "target": "kept"}]}`+"\nC -> Out").Workspace
+			f.Succeed(engine.Document{Project: w.Project(), Folder: f.Root}, engine.Options{})
+			want := f.Read("out.csv")
+			if renameBy(t, f, w, "C", `"old"`, `"new"`); f.Read("out.csv") != want {
+				t.Errorf("the result is %q, want %q", f.Read("out.csv"), want)
+			}
+		})
+	}
+}
+
+func TestWhatIsAppendedToKeepsItsColumnNames(t *testing.T) {
+	for file, kind := range map[string]string{"log.csv": "flat-file", "log.xlsx": "excel"} {
+		t.Run(kind, func(t *testing.T) {
+			f := enginetest.New(t)
+			f.Write("in.csv", "k\na\n")
+			connection := `connection Log ` + kind + ` {"path": "` + file + `"}` + "\n"
+			w := openSketch(t, f, connection+`In flat-file-source {"connection": "in.csv", "columns": [{"name": "k", "as": "old"}]}
+Out `+kind+`-destination {"connection": "Log", "mode": "append"}
+In -> Out`).Workspace
+			f.Succeed(engine.Document{Project: w.Project(), Folder: f.Root}, engine.Options{})
+			renameBy(t, f, w, "In", `"old"`, `"new"`)
+			f.Succeed(f.Flow(connection+`In `+kind+`-source {"connection": "Log"}
+Out flat-file-destination {"connection": "out.csv"}
+In -> Out`), engine.Options{})
+			if got := f.Read("out.csv"); got != "old\na\na\n" {
+				t.Errorf("the file holds %q", got)
+			}
+		})
 	}
 }
