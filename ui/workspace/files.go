@@ -1,17 +1,21 @@
 package workspace
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"sluice/engine"
+	"sluice/engine/flow"
 	"sluice/project"
 )
 
 // Open replaces the project with the one in a file, and then calls done. It
 // reads nothing that the project names but its packages and environments.
 func (w *Workspace) Open(path string, done func(error)) {
+	givenUp := w.project
 	w.background(func() func() {
 		document, err := engine.Load(path)
 		if err != nil {
@@ -20,6 +24,10 @@ func (w *Workspace) Open(path string, done func(error)) {
 		path = filepath.Join(document.Folder, filepath.Base(path))
 		remembered, onDisk := w.Catalog.load(path), digests(filesOf(document.Project, path))
 		return func() {
+			if w.project != givenUp && w.Modified() {
+				done(fmt.Errorf("%s was edited while %s was being read; open that again", w.Title(), filepath.Base(path)))
+				return
+			}
 			w.Catalog.restore(path, remembered)
 			w.adopt(document.Project, path, document.Folder)
 			w.onDisk = onDisk
@@ -35,39 +43,38 @@ func (e *ConflictError) Error() string {
 	return e.Path + " holds changes that were not made in this window"
 }
 
-// Save writes the project to an absolute path, and then calls done. Unless
-// forced, it fails with a ConflictError rather than lose another's changes.
+// saving is a save under way.
+type saving struct {
+	path string
+	// next are the saves to the same file that were asked for meanwhile.
+	next []func()
+}
+
+// Save writes the project to an absolute path, and then calls done. Unless forced, it fails with a ConflictError rather
+// than lose another's changes. If the workspace has meanwhile turned to another project or file, done hears only of a failure.
 func (w *Workspace) Save(path string, force bool, done func(error)) {
-	moved, known, inPlace := w.mover(path), w.onDisk, path == w.path
+	if earlier := w.saving; earlier != nil && earlier.path == path {
+		earlier.next = append(earlier.next, func() { w.Save(path, force, done) })
+		return
+	}
+	current, moved, known, inPlace := &saving{path: path}, w.mover(path), w.onDisk, path == w.path
 	saved := moved(w.project)
-	files := filesOf(saved, path)
-	guarded := files
-	if force {
-		guarded = nil
-	} else if path != w.path {
-		// Choosing the project's file has already asked about replacing that one.
-		guarded = files[1:]
-	}
-	w.disk.saving++
-	tell := done
-	done = func(err error) {
-		w.disk.saving, w.disk.saves = w.disk.saving-1, w.disk.saves+1
-		tell(err)
-	}
+	w.saving = current
 	w.background(func() func() {
-		for file, content := range digests(guarded) {
-			if content != known[file] {
-				return func() { done(&ConflictError{file}) }
-			}
-		}
-		if err := saved.Save(path); err != nil {
-			return func() { done(err) }
-		}
-		if inPlace {
-			removeStale(known, files)
-		}
-		written := digests(files)
+		var written map[string]string
+		err := flow.Guard(func() (err error) { written, err = write(saved, path, known, force, inPlace); return err })
 		return func() {
+			if w.disk.saves++; w.saving != current {
+				if err != nil {
+					// It is no ConflictError, since forcing the save would write another project.
+					done(errors.New(err.Error()))
+				}
+				return
+			}
+			if w.saving = nil; err != nil {
+				done(err)
+				return
+			}
 			for _, history := range [][]state{w.undo, w.redo} {
 				for i := range history {
 					history[i].project = moved(history[i].project)
@@ -76,9 +83,36 @@ func (w *Workspace) Save(path string, force bool, done func(error)) {
 			w.project, w.path, w.folder, w.saved, w.onDisk = moved(w.project), path, filepath.Dir(path), project.Compact(saved), written
 			w.Catalog.keepFor(path)
 			w.analyse()
+			for _, save := range current.next {
+				save()
+			}
 			done(nil)
 		}
 	})
+}
+
+// write is the part of Save that uses the disk. known has the digests of the files as they were opened or saved, and it returns the new ones.
+func write(p *project.Project, path string, known map[string]string, force, inPlace bool) (map[string]string, error) {
+	files := filesOf(p, path)
+	guarded := files
+	if force {
+		guarded = nil
+	} else if !inPlace {
+		// Choosing the project's file has already asked about replacing that one.
+		guarded = files[1:]
+	}
+	for file, content := range digests(guarded) {
+		if content != known[file] {
+			return nil, &ConflictError{file}
+		}
+	}
+	if err := p.Save(path); err != nil {
+		return nil, err
+	}
+	if inPlace {
+		removeStale(known, files)
+	}
+	return digests(files), nil
 }
 
 // mover returns what fits a version of the project to being saved at path: it

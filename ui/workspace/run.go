@@ -51,8 +51,8 @@ func (w *Workspace) start(options engine.Options, arguments map[string]string, r
 	ctx, stop := context.WithCancel(context.Background())
 	current := &run{stop: stop, report: &control.Report{Status: flow.Running, Package: w.view.Package, DryRun: options.DryRun}}
 	w.run, options.Package = current, w.view.Package
-	options.Breakpoints, options.Pauses = w.breakpoints, w.Pauses
-	document := w.document(w.watched())
+	options.Breakpoints, options.Pauses = slices.Clone(w.breakpoints), w.Pauses
+	document := w.document(w.withAsideViewers())
 	document.Arguments = arguments
 	w.background(func() func() {
 		started, err := history.Default().Start(ctx, document, options, resume)
@@ -70,8 +70,8 @@ func (w *Workspace) start(options engine.Options, arguments map[string]string, r
 	w.OnChange()
 }
 
-// watched returns the project with a data viewer wherever rows are turned aside, since those are the rows to ask about afterwards.
-func (w *Workspace) watched() *project.Project {
+// withAsideViewers returns the project with a data viewer wherever rows are turned aside, since those are the rows to ask about afterwards.
+func (w *Workspace) withAsideViewers() *project.Project {
 	p := w.project.Clone()
 	for _, pkg := range p.Packages {
 		for task := range pkg.AllTasks() {

@@ -64,9 +64,9 @@ type DiskChange struct {
 // diskWatch spares reading files again that have not been touched.
 type diskWatch struct {
 	busy bool
-	// saves counts the saves that have ended, and saving those under way.
-	saves, saving int
-	seen          map[string]seenFile
+	// saves counts the saves that have ended.
+	saves int
+	seen  map[string]seenFile
 }
 
 type seenFile struct {
@@ -77,7 +77,7 @@ type seenFile struct {
 // LookAtDisk compares the project's files with what was opened or saved, and calls done unless the answer came too late to hold.
 func (w *Workspace) LookAtDisk(done func(DiskChange)) {
 	watch := &w.disk
-	if watch.busy || watch.saving > 0 {
+	if watch.busy || w.saving != nil {
 		return
 	}
 	watch.busy = true
@@ -98,7 +98,7 @@ func (w *Workspace) LookAtDisk(done func(DiskChange)) {
 			}
 		}
 		return func() {
-			if watch.busy, watch.seen = false, seen; saves == watch.saves && watch.saving == 0 && maps.Equal(known, w.onDisk) {
+			if watch.busy, watch.seen = false, seen; saves == watch.saves && w.saving == nil && maps.Equal(known, w.onDisk) {
 				done(change)
 			}
 		}

@@ -33,7 +33,9 @@ type Workspace struct {
 	path, folder string
 	saved        []byte
 	// onDisk has a digest of each of the project's files as it was opened or saved.
-	onDisk   map[string]string
+	onDisk map[string]string
+	// saving is the latest save of this project, while it is under way.
+	saving   *saving
 	analysis *engine.Analysis
 	run      *run
 	disk     diskWatch
@@ -73,7 +75,7 @@ func (w *Workspace) adopt(p *project.Project, path, folder string) {
 	w.Stop()
 	w.state, w.undo, w.redo, w.run = state{project: p}, nil, nil, nil
 	w.path, w.folder, w.saved, w.environment = path, folder, project.Compact(p), ""
-	w.onDisk, w.breakpoints, w.typed, w.Pauses = nil, nil, nil, new(flow.Pauses)
+	w.onDisk, w.saving, w.breakpoints, w.typed, w.Pauses = nil, nil, nil, nil, new(flow.Pauses)
 	// A package that is just one data flow has nothing to show on its control flow.
 	w.view = View{Package: p.Entry, Tab: DataFlowTab}
 	if w.settleView(); w.Package() == nil || len(w.Package().TaskNames()) != 1 {
