@@ -82,7 +82,7 @@ func (t *dataTab) follow() {
 	}
 	t.picked, t.prefersLive = false, false
 	for _, held := range d.workspace.Pauses.Held() {
-		if path := held.Path; !slices.Contains(t.paused, path) {
+		if path := held.Path; !slices.Contains(t.paused, path) && !d.menus.covered() {
 			t.paused = append(t.paused, path)
 			d.workspace.Show(workspace.View{Package: path.Package, Task: path.Task, Tab: workspace.DataFlowTab})
 			for _, edge := range (flowBoard{d}).diagram().Edges {

@@ -52,13 +52,18 @@ func (d *driver) launch(app fyne.App) {
 
 func (d *driver) settle() {
 	for len(d.queue) > 0 && !d.held {
-		work := d.queue[0]
-		d.queue = d.queue[1:]
-		// Only what belongs to the UI runs on the test's goroutine.
-		apply := make(chan func())
-		go func() { apply <- work() }()
-		(<-apply)()
+		d.next()
 	}
+}
+
+// next does the background work that has waited longest.
+func (d *driver) next() {
+	work := d.queue[0]
+	d.queue = d.queue[1:]
+	// Only what belongs to the UI runs on the test's goroutine.
+	apply := make(chan func())
+	go func() { apply <- work() }()
+	(<-apply)()
 }
 
 // sampleData sets up a sample's files and database, without its project.

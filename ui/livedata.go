@@ -28,14 +28,16 @@ type liveTarget struct {
 	into *flow.Node
 }
 
-// liveTarget returns no node if the chosen card or arrow is gone. A destination, or a component that is not set up, is shown its input.
+// liveTarget returns no node if the chosen card or arrow is gone, or has no rows.
+// A destination, or a component that has no output or is not set up, is shown its input.
 func (t *dataTab) liveTarget() liveTarget {
 	graph := t.designer.workspace.Graph()
 	node := graph.Node(cmp.Or(t.chosen.Node, t.chosen.Edge.From))
 	if node == nil || node.Kind == nil {
 		return liveTarget{}
 	}
-	if from, output := node.Feed(0); from != nil && t.chosen.IsNode() && (node.Kind.Role == flow.Destinations || !graph.CanTry(node.Name)) {
+	from, output := node.Feed(0)
+	if len(node.Outputs) == 0 || from != nil && t.chosen.IsNode() && (node.Kind.Role == flow.Destinations || !graph.CanTry(node.Name)) {
 		return liveTarget{from, output, node}
 	}
 	return liveTarget{node: node, output: max(0, node.Outputs.Find(cmp.Or(t.output, t.chosen.Edge.Port)))}

@@ -99,9 +99,7 @@ Orders -> Log`)
 func (d *driver) await(phrase string) {
 	d.t.Helper()
 	for turns := 0; !d.Sees(phrase) && len(d.queue) > 0 && turns < 200; turns++ {
-		work := d.queue[0]
-		d.queue = d.queue[1:]
-		work()()
+		d.next()
 	}
 	d.Expect(phrase)
 }
@@ -171,4 +169,19 @@ func TestAViewerAddedAfterARunShowsLiveRows(t *testing.T) {
 	d.Click("Start")
 	d.DoubleClickAt(d.arrow("Find country", "match", "Customer"))
 	d.Expect("Pause here", "Live · 5 rows", "Alder Bakery")
+}
+
+func TestAPlaceholderWithNoOutputCanBeSelected(t *testing.T) {
+	d := openSketch(t, ordersSource+`Lone placeholder-destination
+Empty placeholder-source
+Last placeholder {"disabled": true}
+Orders -> Last`)
+	d.Click("Check")
+	d.Click("Data")
+	for _, name := range []string{"Lone", "Empty"} {
+		d.ClickAt(d.card(name))
+		d.Expect("Select a component")
+	}
+	d.ClickAt(d.card("Last"))
+	d.Expect("Data: into Last", "10.50")
 }

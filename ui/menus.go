@@ -25,8 +25,8 @@ func newMenus(d *Designer) *menus {
 	return m
 }
 
-// covered reports whether a dialog or menu is open. The main menu's shortcuts
-// fire even then, and would change the project under it.
+// covered reports whether a dialog or menu is open. It acts on the project and view that it was opened
+// over, so neither the main menu's shortcuts, which fire even then, nor a run may change those.
 func (m *menus) covered() bool { return m.window.Canvas().Overlays().Top() != nil }
 
 // typedKey runs the command of a key without a modifier. A widget that takes the focus should pass on those that it has no use for.

@@ -139,7 +139,7 @@ func (p *panel) showOutcome() {
 
 // showFailure turns to the problems, or straight to the misses of a Lookup that failed with some, where they can be mended.
 func (p *panel) showFailure(run *control.Report) {
-	if problem := failureOf(run); problem != nil {
+	if problem := failureOf(run); problem != nil && !p.menus.covered() {
 		if failed := componentReport(run, problem.Task, problem.Component); failed != nil && failed.Misses != nil && failed.Misses.Rows > 0 {
 			p.view(diagram.Selection{Node: p.goTo(*problem)})
 			return
