@@ -95,6 +95,12 @@ type KeyedDataset interface {
 	Fetcher(ctx context.Context, env *Env, columns column.Schema, keys []int) (f Fetcher, declined string, err error)
 }
 
+// GuardedDataset is a dataset in a transaction, which a read that fails may otherwise end.
+type GuardedDataset interface {
+	// Guarded calls read, whose error is the refusal. Unless there is an err too, the data flow can go on and write there.
+	Guarded(ctx context.Context, env *Env, read func() error) (refusal, err error)
+}
+
 // TableDataset is a dataset that a destination may add rows to.
 type TableDataset interface {
 	// MainTable names the table that the rows come from, or is empty if that cannot be told.

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"errors"
 	"math"
 	"slices"
 )
@@ -39,6 +40,9 @@ var noSetback = setback{at: math.MaxInt64}
 
 // goOn notes a failure of the batch, which it and later ones outlive at the wanted hops.
 func (t trip) goOn(env *Env, err error) {
+	if errors.Is(err, errOvertaken) {
+		return
+	}
 	c := t.conveyor
 	c.mu.Lock()
 	first := c.setback.err == nil

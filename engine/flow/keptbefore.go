@@ -91,28 +91,30 @@ func (x *Execution) openerOf(n *Node) func(context.Context, *Env) (Step, error) 
 	if !n.Plan.Keeps || n.Plan.Appends == nil || len(before) == 0 && !x.run.salvage {
 		return n.Plan.OpenStep
 	}
-	return func(ctx context.Context, env *Env) (_ Step, err error) {
+	return func(ctx context.Context, env *Env) (Step, error) {
 		o := &onceOnly{env: env, told: cmp.Or(x.run.original, n).telling()}
-		if err := o.find(ctx, before); ctx.Err() != nil {
-			return nil, ctx.Err()
-		} else if err != nil {
+		refusal, err := o.find(ctx, before)
+		if err != nil || ctx.Err() != nil {
+			return nil, cmp.Or(ctx.Err(), errors.Join(refusal, err))
+		}
+		if refusal != nil {
 			o.there = nil
-			env.Warnf("rows that an earlier run has kept may be written again, since they could not be looked for: %v", err)
+			env.Warnf("rows that an earlier run has kept may be written again, since they could not be looked for: %v", refusal)
 		}
 		o.Step, err = n.Plan.OpenStep(ctx, env)
 		return o, err
 	}
 }
 
-// find reads the target, for those of the rows that it has.
-func (o *onceOnly) find(ctx context.Context, kept Prints) error {
+// find reads the target, for those of the rows that it has. A refusal says why it could not, and an err that the transaction is gone.
+func (o *onceOnly) find(ctx context.Context, kept Prints) (refusal, err error) {
 	n := o.env.node
 	if len(kept) == 0 || o.told.Columns == nil {
-		return nil
+		return nil, nil
 	}
 	if n.Plan.Use.Access == Replace {
 		if _, err := os.Stat(o.env.Scope().Content(n.Plan.Use.Place)); errors.Is(err, fs.ErrNotExist) {
-			return nil
+			return nil, nil
 		}
 	}
 	sought := map[rowPrint]int32{}
@@ -120,20 +122,25 @@ func (o *onceOnly) find(ctx context.Context, kept Prints) error {
 		sought[rowPrint(each)]++
 	}
 	a := n.Plan.Appends
-	dataset, err := n.Connection.Dataset(Request{Selection: Selection{Table: a.Table}, Expected: a.Columns.Names(), Complete: true})
-	if err != nil {
-		return err
+	dataset, refusal := n.Connection.Dataset(Request{Selection: Selection{Table: a.Table}, Expected: a.Columns.Names(), Complete: true})
+	if refusal != nil {
+		return refusal, nil
 	}
 	o.there = map[rowPrint]int32{}
 	var p printer
-	return o.env.Scan(ctx, dataset, o.told.Columns, InOrder(func(_ context.Context, in *column.Batch, out *Outlet) error {
+	count := InOrder(func(_ context.Context, in *column.Batch, out *Outlet) error {
 		for _, row := range column.Except(nil, in.Len(), out.Faults.Rows(nil)) {
 			if found := p.print(in.Vectors, int(row)); o.there[found] < sought[found] {
 				o.there[found]++
 			}
 		}
 		return nil
-	}))
+	})
+	scan := func() error { return o.env.Scan(ctx, dataset, o.told.Columns, count) }
+	if guarded, ok := dataset.(GuardedDataset); ok {
+		return guarded.Guarded(ctx, o.env, scan)
+	}
+	return scan(), nil
 }
 
 // NewWorker implements Step. Which of two equal rows is left out must not depend on the goroutines, so all is done in order.

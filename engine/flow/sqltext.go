@@ -5,8 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,19 +97,15 @@ func (f sqlFile) Key() string { return "sql " + f.Place() }
 
 func (f sqlFile) Describe(ctx context.Context) (spec.Shape, error) {
 	const mostBytes = 64 << 20
-	path := scope.From(ctx).Content(f.Place())
-	switch info, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-		return spec.Shape{}, fmt.Errorf("the file %s does not exist", f)
-	case err == nil && !info.Mode().IsRegular():
-		return spec.Shape{}, fmt.Errorf("%s is a folder or device, not a file", f)
-	case err == nil && info.Size() > mostBytes:
+	file, size, err := scope.From(ctx).Open(f.Place())
+	if err != nil {
+		return spec.Shape{}, err
+	}
+	defer func() { _ = file.Close() }()
+	if size > mostBytes {
 		return spec.Shape{}, fmt.Errorf("%s has more than 64 MiB of SQL; load rows with a data flow instead", f)
 	}
-	text, err := os.ReadFile(path)
-	if err == nil {
-		text, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	}
+	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 	switch {
 	case err != nil:
 		return spec.Shape{}, fmt.Errorf("cannot read %s: %w", f, atomicfile.Cause(err))

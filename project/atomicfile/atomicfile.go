@@ -38,6 +38,8 @@ func Create(path string) (*File, error) {
 			return nil, f.failed(err)
 		}
 		f.old, mode = old, old.Mode().Perm()
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return nil, f.failed(err)
 	}
 	err = f.start(filepath.Dir(f.target), mode)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -215,10 +217,22 @@ func Resolve(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		return filepath.Join(folder, filepath.Base(path))
+	// A link may lead to a file that is yet to be written, as when another program collects each one.
+	const mostLinks = 40
+	for range mostLinks {
+		folder, name := filepath.Split(path)
+		folder, err := filepath.EvalSymlinks(folder)
+		if err != nil {
+			break
+		}
+		path = filepath.Join(folder, name)
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		path = Locate(folder, target)
 	}
-	return path
+	return filepath.Clean(path)
 }
 
 // Cause strips the operation and path from a file error, for a message that names the file itself.

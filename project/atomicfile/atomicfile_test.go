@@ -75,3 +75,41 @@ func TestLinksAndPermissionsAreKept(t *testing.T) {
 		t.Errorf("got %v, %v", info, err)
 	}
 }
+
+func TestALinkToAFileThatIsGoneIsKept(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no links by default")
+	}
+	t.Chdir(t.TempDir())
+	must(t, os.MkdirAll("deep/outbox", 0o777))
+	// The .. starts from where the folder really is.
+	must(t, os.Symlink("deep/outbox", "outbox"))
+	must(t, os.Symlink("../a.txt", "outbox/near"))
+	must(t, os.Symlink("outbox/near", "far"))
+	must(t, atomicfile.Write("far", []byte("through the links")))
+	expect(t, "deep/a.txt", "through the links")
+
+	must(t, os.Symlink("circle", "circle"))
+	if err := atomicfile.Write("circle", nil); err == nil {
+		t.Error("a link to itself was replaced")
+	}
+}
+
+func TestASweepTakesOnlyWhatTheDeadHaveLeft(t *testing.T) {
+	path, live := stage(t)
+	folder := filepath.Dir(path)
+	dead, others := []string{".sluice-by-DEAD.tmp", ".sluice-by-DEAD-1.tmp"}, []string{".sluice-UNLOCKED-1.tmp", ".sluice-by-me.csv", "by-DEAD-1.tmp"}
+	for _, name := range append(others, dead...) {
+		must(t, os.WriteFile(filepath.Join(folder, name), []byte(name), 0o600))
+	}
+	atomicfile.Sweep(folder)
+	must(t, live.Sync())
+	must(t, live.Commit())
+	expect(t, path, "new")
+	for _, name := range others {
+		expect(t, filepath.Join(folder, name), name)
+	}
+	if entries, _ := os.ReadDir(folder); len(entries) != len(others)+1 {
+		t.Errorf("the folder has %v", entries)
+	}
+}

@@ -18,7 +18,7 @@ type command struct {
 	parameters []field
 }
 
-// commands numbers the prepared statements, which last as long as their connection.
+// commands numbers the prepared statements, which last until Tidy or the end of their connection.
 var commands atomic.Int64
 
 func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs column.Schema) (sqldb.Command, error) {

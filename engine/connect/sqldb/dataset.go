@@ -76,6 +76,19 @@ func (d *dataset) Read(ctx context.Context, env *flow.Env, columns column.Schema
 	return lockedCursor{c, s}, nil
 }
 
+// Guarded implements flow.GuardedDataset.
+func (d *dataset) Guarded(ctx context.Context, env *flow.Env, read func() error) (refusal, err error) {
+	const savepoint = "sluice_read"
+	s, err := d.database.join(ctx, env, true)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.Save(ctx, savepoint); err != nil {
+		return nil, err
+	}
+	return read(), s.Undo(ctx, savepoint)
+}
+
 type lockedCursor struct {
 	*cursor
 	session *session

@@ -128,7 +128,10 @@ func (w *writeWorker) Apply(ctx context.Context, in *column.Batch, out *flow.Out
 	if err != nil {
 		return flow.WithEvidence(err, w.outline(), "")
 	}
-	merged := int64(sound - len(w.good))
+	var merged int64
+	if w.settings.Duplicates != flow.Fail {
+		merged = int64(sound - len(w.good))
+	}
 	w.env.Count(countInserted, total.Inserted)
 	w.env.Count(countUpdated, total.Updated)
 	w.env.Count(countUnchanged, total.Unchanged)

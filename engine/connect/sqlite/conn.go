@@ -134,7 +134,7 @@ func (c *conn) Attempt(ctx context.Context, work func() error) (refusal, err err
 	return refusal, c.exec(quick, "ROLLBACK TO attempt; RELEASE attempt")
 }
 
-// prepare returns a statement that lives as long as the connection.
+// prepare returns a statement that lasts until Tidy or the end of the connection.
 func (c *conn) prepare(sql string) (*sqlite3.SQLiteStmt, error) {
 	if statement := c.prepared[sql]; statement != nil {
 		return statement, nil
