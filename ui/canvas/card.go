@@ -87,7 +87,8 @@ func (p *picture) outlineCard(n diagram.Node) {
 	}
 	style.Radius = 3
 	p.Box(box, style)
-	p.Text(box.Inset(2, 0), n.Title, title)
+	line := box.Inset(2, 0)
+	p.Text(line, title.Abridge(n.Title, line.W), title)
 }
 
 func (p *picture) outline(n diagram.Node) paint.Color {

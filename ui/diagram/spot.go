@@ -117,22 +117,3 @@ func (s *Scene) wayFor(card, from, to Node) []Move {
 	}
 	return s.Shift(idsOf(going), by)
 }
-
-// FreeArea returns a place in a box for the corner of a rectangle: where it is, or as far to the right as keeps it clear of the nodes there.
-func (s *Scene) FreeArea(box string, wanted geom.Rect) Place {
-	if box != "" && !slices.ContainsFunc(s.Nodes, func(n Node) bool { return n.Parent == box && !n.Docked }) {
-		return Place{Parent: box}
-	}
-	wanted = wanted.Move(wanted.Min().Snap(GridStep).Sub(wanted.Min()))
-	// Each node can be in the way once at most.
-	for range s.Nodes {
-		at := slices.IndexFunc(s.Nodes, func(n Node) bool {
-			return n.Parent == box && !n.Docked && n.Bounds().Overlaps(wanted.Inset(-2*GridStep, -2*GridStep))
-		})
-		if at < 0 {
-			break
-		}
-		wanted.X = geom.Pt(s.Nodes[at].Bounds().Right()+ColumnPitch-NodeWidth, 0).Snap(GridStep).X
-	}
-	return s.placeIn(box, wanted.Min())
-}

@@ -34,7 +34,7 @@ func EditArrow(window fyne.Window, w *workspace.Workspace, from, to string) {
 			return
 		}
 		if err := control.ConditionError(arrow.Condition, values); err != nil {
-			s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			s.showError(err)
 		}
 	}
 	outcome := newChoice(outcomeChoices, cmp.Or(arrow.On, project.OnSuccess), func(on string) { s.draft.Constrain(from, on, to) })

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -20,21 +19,14 @@ import (
 
 // componentEditor is what the editors of all components have in common.
 type componentEditor struct {
-	*session
-	// name is the component's name in the draft, and newName what it is to become.
-	name, newName string
-	kind          *flow.Kind
-	settings      any
+	settingsEditor
+	kind *flow.Kind
 	// fresh is set if it had no connection when the editor opened.
 	fresh bool
-	// effective, if set, returns the settings to keep: those that apply.
-	effective func() any
 	// node is the component as last planned in graph, and problems are those that it had.
 	graph    *flow.Graph
 	node     *flow.Node
 	problems []spec.Problem
-	// refreshers bring the pages up to date with node.
-	refreshers []func()
 	// pageOf has the page that holds each setting, by key.
 	pageOf map[string]int
 	// objection, if set, may give a reason not to accept the settings.
@@ -68,8 +60,8 @@ func editComponent(window fyne.Window, w *workspace.Workspace, name, field strin
 		return nil
 	}
 	e := &componentEditor{
-		session: newSession(window, draft, titled(kind.Title, name), kind.Icon, RoleColor(kind.Role)),
-		name:    name, newName: name, kind: kind, settings: settings, pageOf: map[string]int{},
+		settingsEditor: settingsEditor{session: newSession(window, draft, titled(kind.Title, name), kind.Icon, RoleColor(kind.Role)), name: name, newName: name, settings: settings},
+		kind:           kind, pageOf: map[string]int{},
 	}
 	e.component, e.columns = e, func() column.Schema { return e.node.Input }
 	if connection, has := e.connectionField(); has && connection.Text() == "" {
@@ -95,27 +87,12 @@ func editComponent(window fyne.Window, w *workspace.Workspace, name, field strin
 	return e.session
 }
 
-// titled returns an editor's title, without saying the kind twice.
-func titled(kind, name string) string {
-	if strings.HasPrefix(name, kind) {
-		return name
-	}
-	return kind + ": " + name
-}
-
-// showUnreadable refuses to edit settings that an editor would lose part of.
-func showUnreadable(window fyne.Window, name string, err error) {
-	kit.ShowMessage(window, kit.Error, "Cannot edit "+name, Sentence(err.Error())+" Mend that in the project file, or delete it and add another.")
-}
-
 func (e *componentEditor) addPage(title string, content fyne.CanvasObject, keys ...string) {
 	for _, key := range keys {
 		e.pageOf[key] = len(e.dialog.Pages)
 	}
 	e.dialog.Pages = append(e.dialog.Pages, kit.Page{Title: title, Content: content})
 }
-
-func (e *componentEditor) onRefresh(refresh func()) { e.refreshers = append(e.refreshers, refresh) }
 
 // onInputChange calls relist whenever other columns arrive, as when the catalog has answered.
 func (e *componentEditor) onInputChange(relist func()) {
@@ -128,29 +105,17 @@ func (e *componentEditor) onInputChange(relist func()) {
 	})
 }
 
-func (e *componentEditor) field(key string) spec.Field { return spec.FieldOf(e.settings, key) }
-
-func (e *componentEditor) nameRow() fyne.CanvasObject {
-	return labelled("Name", newEntry(e.newName, func(text string) { e.newName = strings.TrimSpace(text) }), "")
-}
-
 // changed follows a change to a plain setting, which costs no I/O to plan even in mid-typing.
 func (e *componentEditor) changed(bool) { e.replan() }
 
 // replan puts the settings into the draft, plans it, and shows the outcome.
 func (e *componentEditor) replan() {
-	settings := e.settings
-	if e.effective != nil {
-		settings = e.effective()
-	}
-	e.draft.Task().Component(e.name).Settings = spec.Encode(settings)
+	e.draft.Task().Component(e.name).Settings = e.encoded()
 	plan := e.draft.Plan(e.draft.View.Task)
 	e.graph, e.node, e.values = plan.Graph, plan.Graph.Node(e.name), func() spec.Values { return plan.Values }
 	e.problems = slices.DeleteFunc(plan.Problems, func(p spec.Problem) bool { return p.Component != e.name })
 	e.showFirst(e.problems)
-	for _, refresh := range e.refreshers {
-		refresh()
-	}
+	e.refreshPages()
 }
 
 func (e *componentEditor) accept() {
@@ -165,7 +130,7 @@ func (e *componentEditor) accept() {
 		return
 	}
 	if err := e.draft.CarryRenames(e.name); err != nil {
-		e.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+		e.showError(err)
 		return
 	}
 	if e.close(); e.accepted != nil {
@@ -181,35 +146,6 @@ func (e *componentEditor) inputTitle() string {
 		return "Input: " + path.From
 	}
 	return "Input"
-}
-
-const errorSetting = "onError"
-
-func (e *componentEditor) addErrorPage() {
-	if _, handles := e.settings.(flow.HandlesErrors); !handles {
-		return
-	}
-	rows := []fyne.CanvasObject{
-		kit.NewHint("A row error is a value that does not fit its type, or a row that cannot be read, matched or stored. " +
-			"Redirected rows gain the columns ErrorCode, ErrorMessage, ErrorComponent, ErrorColumn and ErrorOrigin."),
-		radioRow(e.field(errorSetting), e.changed),
-		e.discardRow(flow.ErrorPort),
-	}
-	e.dialog.Size.Height = max(e.dialog.Size.Height, 420)
-	e.addPage("Error Output", kit.VBox(gap, rows...), errorSetting)
-}
-
-// discardRow returns the tick box for dropping an output's rows on purpose. It shows only while that is a question.
-func (e *componentEditor) discardRow(port flow.Port) fyne.CanvasObject {
-	title := fmt.Sprintf("Discard these rows: the %s output is meant to lead nowhere", strings.ToLower(port.Label))
-	row := labelled("", newCheck(title, slices.Contains(e.node.Discard, port.Name), func(on bool) {
-		e.draft.SetDiscarded(e.name, port.Name, on)
-		e.replan()
-	}), "")
-	return e.shownWhile(func() bool {
-		output := e.node.Outputs.Find(port.Name)
-		return e.node.Plan.Outputs[output].Aside != "" && !e.node.Wired(output)
-	}, row)
 }
 
 // shownWhile hides controls whenever they do not apply.

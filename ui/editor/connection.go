@@ -84,13 +84,12 @@ func showConnection(window fyne.Window, draft *workspace.Draft, title, name, pro
 	e.dialog.SetMessage(kit.Info, edit.Scope())
 	e.dialog.SetOKCancel("OK", func() {
 		newName := strings.TrimSpace(e.nameEntry.Text)
-		if err := workspace.CheckName(newName, name, project.Names(draft.Project.Connections)); err != nil {
-			e.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+		if e.refusesName(newName, name, project.Names(draft.Project.Connections)) {
 			return
 		}
 		if e.server != nil {
 			if err := e.server.accept(); err != nil {
-				e.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+				e.showError(err)
 				return
 			}
 		}

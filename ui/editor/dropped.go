@@ -128,7 +128,7 @@ func (s *session) chooseTable(file Dropped, connection flow.Connection, tables [
 		s.dialog.SetMessage(kit.Info, "A Lookup or a destination takes the rows of "+feeder+".")
 	}
 	s.dialog.Hide()
-	s.dialog.Content = kit.NewSplit(kit.Left, kit.Dock(kit.Right, sized(gap, label("")), list.content), 240, kit.Dock(kit.Left, sized(gap, label("")), pane.content))
+	s.dialog.Content = sideBySide(list.content, 240, pane.content)
 	s.dialog.Size, s.dialog.Focus = fyne.NewSize(editorSize.Width, 520), list.search
 	s.dialog.Show()
 }

@@ -107,7 +107,7 @@ func (e *environmentsEditor) accept() {
 	for _, each := range e.draft.Project.Environments {
 		if err := e.objection(each); err != nil {
 			e.choose(each.Name)
-			e.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			e.showError(err)
 			return
 		}
 	}

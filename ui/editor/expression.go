@@ -49,7 +49,7 @@ func (s *session) editExpression(text string, use expressionUse, accept func(tex
 		x.dialog.Size = fyne.NewSize(1040, 660)
 		work = above(x.previewInput(), x.code, x.verdict, x.picker.help)
 	}
-	x.dialog.Content, x.dialog.Focus = kit.NewSplit(kit.Left, kit.Dock(kit.Right, sized(gap, label("")), x.picker.Content), 270, kit.Dock(kit.Left, sized(gap, label("")), work)), x.code
+	x.dialog.Content, x.dialog.Focus = sideBySide(x.picker.Content, 270, work), x.code
 	x.dialog.SetOKCancel("OK", func() {
 		x.close()
 		accept(strings.TrimSpace(x.code.Text))

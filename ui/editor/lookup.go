@@ -10,7 +10,6 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/lookup"
-	"sluice/engine/spec"
 	"sluice/ui/kit"
 )
 
@@ -142,12 +141,4 @@ func (l *lookupEditor) applicable(s lookup.Settings) *lookup.Settings {
 		s.Order = nil
 	}
 	return &s
-}
-
-// columnChoices offers columns by name.
-func columnChoices(columns column.Schema) (choices []spec.Choice) {
-	for _, c := range columns {
-		choices = append(choices, spec.Choice{Value: c.Name, Label: c.Name})
-	}
-	return choices
 }

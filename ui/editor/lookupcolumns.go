@@ -86,7 +86,7 @@ func (c *lookupColumns) tick(name string, ticked bool) {
 
 func (c *lookupColumns) returnLines() (lines []fyne.CanvasObject) {
 	for i := range c.lookup.Returns {
-		lines = append(lines, c.returnLine(&c.lookup.Returns[i]))
+		lines = append(lines, c.returnLine(i))
 	}
 	if lines == nil {
 		return []fyne.CanvasObject{sized(500, kit.NewHint("None: the Lookup only checks that the key exists."))}
@@ -94,7 +94,8 @@ func (c *lookupColumns) returnLines() (lines []fyne.CanvasObject) {
 	return lines
 }
 
-func (c *lookupColumns) returnLine(r *lookup.Return) fyne.CanvasObject {
+func (c *lookupColumns) returnLine(i int) fyne.CanvasObject {
+	r := &c.lookup.Returns[i]
 	choices := []spec.Choice{{Value: unset, Label: "Add as a new column"}}
 	for _, name := range c.node.Input.Names() {
 		choices = append(choices, spec.Choice{Value: name, Label: "Replace " + name})
@@ -115,7 +116,10 @@ func (c *lookupColumns) returnLine(r *lookup.Return) fyne.CanvasObject {
 	if takesDefaults(c.lookup) {
 		controls = append(controls, sized(46, kit.NewHint("default")), sized(120, c.valueEntry(&r.Default)))
 	}
-	return beside(kit.NewExcerpt(r.Reference), append(controls, removeButton(func() { c.tick(spelt(c.reference, r.Reference), false) }))...)
+	return beside(kit.NewExcerpt(r.Reference), append(controls, removeButton(func() {
+		c.lookup.Returns = slices.Delete(c.lookup.Returns, i, i+1)
+		c.update()
+	}))...)
 }
 
 // valueEntry edits a value that is NULL while it is empty.

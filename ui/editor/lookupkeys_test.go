@@ -24,7 +24,7 @@ func TestAKeyOnAPaddedColumnIsTrimmed(t *testing.T) {
 	}}
 	draft := workspace.New(nil, t.TempDir(), t.TempDir()).Draft()
 	draft.Task().Paths = []project.Path{{From: "Source", To: "Earlier"}, {From: "Earlier", Output: "match", To: "Edited"}}
-	editor := &componentEditor{session: &session{draft: draft}, name: "Edited", graph: graph, node: graph.Node("Edited")}
+	editor := &componentEditor{settingsEditor: settingsEditor{session: &session{draft: draft}, name: "Edited"}, graph: graph, node: graph.Node("Edited")}
 	columns := &lookupColumns{lookupEditor: &lookupEditor{componentEditor: editor}}
 	for _, c := range []struct {
 		input, reference string

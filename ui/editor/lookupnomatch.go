@@ -63,7 +63,7 @@ func (n *lookupNoMatch) listTables() {
 func (n *lookupNoMatch) offerTargets(under fyne.CanvasObject) {
 	offer := func(shape spec.Shape, err error) {
 		if err != nil {
-			n.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			n.showError(err)
 			return
 		}
 		showOptions(under, n.unfilled(shape), "No columns to add", func(name string) {

@@ -13,9 +13,6 @@ import (
 
 var rangeEnds = []spec.Choice{{Value: "true", Label: "<="}, {Value: "false", Label: "<"}}
 
-// unset stands in a list for an empty setting, which would show as not chosen yet.
-const unset = "\x00"
-
 // orderedType returns the list that chooses the type in which values are put in order.
 func (l *lookupEditor) orderedType(name *spec.TypeName) fyne.CanvasObject {
 	types := []spec.Choice{{Value: unset, Label: "Its own type"}}

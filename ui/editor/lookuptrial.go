@@ -1,7 +1,6 @@
 package editor
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
@@ -13,16 +12,10 @@ import (
 	"sluice/engine/spec"
 	"sluice/project"
 	"sluice/ui/kit"
-	"sluice/ui/workspace"
 )
 
-const (
-	trialRows = workspace.TrialRows
-	// trialDelay lets typing pause before any file or database is read.
-	trialDelay = 250 * time.Millisecond
-	// trialPatience is how long an outdated verdict may stand, which spares a quick trial a flicker.
-	trialPatience = time.Second
-)
+// trialPatience is how long an outdated verdict may stand, which spares a quick trial a flicker.
+const trialPatience = time.Second
 
 // lookupTrial is the banner that says how the first rows fare with the settings as they stand.
 type lookupTrial struct {
@@ -63,22 +56,8 @@ func (t *lookupTrial) refresh() {
 		t.say(verdict{}, nil)
 		return
 	}
-	start(t.session, &t.trying, func(ctx context.Context) (flow.Trial, error) {
-		if err := pause(ctx, trialDelay); err != nil {
-			return flow.Trial{}, err
-		}
-		return graph.Try(ctx, t.name, trialRows)
-	}, t.conclude)
+	start(t.session, &t.trying, tryAfterPause(graph, t.name), t.conclude)
 	t.admitDelay()
-}
-
-func pause(ctx context.Context, delay time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(delay):
-		return nil
-	}
 }
 
 // admitDelay replaces the verdict if the trial that has just started turns out slow.
@@ -97,7 +76,7 @@ func (t *lookupTrial) admitDelay() {
 func (t *lookupTrial) conclude(trial flow.Trial, err error) {
 	switch {
 	case errors.Is(err, cache.ErrUnfilled):
-		t.say(verdict{tone: kit.Info, rest: "Rows cannot be tried against a cache that only a run fills."}, nil)
+		t.say(verdict{tone: kit.Info, rest: unfilledCache}, nil)
 	case err != nil:
 		// The cause may lie outside the settings, as a password does, so the next refresh tries again.
 		t.tried = ""

@@ -92,35 +92,6 @@ func (m *mappingsPage) links() (links []mapper.Link) {
 	return links
 }
 
-// mapperList returns columns as the mapper lists them.
-func mapperList(title string, columns column.Schema, empty string) mapper.List {
-	list := mapper.List{Title: title, Empty: empty}
-	for _, c := range columns {
-		list.Columns = append(list.Columns, mapper.Column{Name: c.Name, Type: c.Type.String()})
-	}
-	return list
-}
-
-func (e *componentEditor) inputList() mapper.List {
-	return mapperList(e.inputTitle(), e.node.Input, "Wire and set up an input first.")
-}
-
-// spelt returns a column's name as the schema spells it, or as given if it is not there.
-func spelt[S ~string](columns column.Schema, name S) string {
-	if i := columns.Find(string(name)); i >= 0 {
-		return columns[i].Name
-	}
-	return string(name)
-}
-
-// withMissing lists a column that a mapping names and the list lacks, so that its line can be seen and removed.
-func withMissing(list mapper.List, name string) mapper.List {
-	if list.Columns != nil && !slices.ContainsFunc(list.Columns, func(c mapper.Column) bool { return c.Name == name }) {
-		list.Columns = append(list.Columns, mapper.Column{Name: name, Type: "missing"})
-	}
-	return list
-}
-
 // set makes the links the mappings, in the order of their targets.
 func (m *mappingsPage) set(links []mapper.Link) {
 	_, targets := m.targets()

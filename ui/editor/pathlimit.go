@@ -34,7 +34,7 @@ func EditPathLimit(window fyne.Window, w *workspace.Workspace, named project.Pat
 	s.dialog.SetOKCancel("OK", func() {
 		// A parameter need not have its value yet.
 		if _, err := flow.LimitOf(*path, s.values()); err != nil && !strings.Contains(path.FailAboveRows.Text+path.FailAbovePercent.Text, "${") {
-			s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			s.showError(err)
 			return
 		}
 		s.close()

@@ -7,10 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"sluice/assets"
 	"sluice/engine/column"
 	"sluice/ui/kit"
-	"sluice/ui/kit/paint"
 )
 
 // pickedColumn is a line of a list in which input columns are kept, renamed and put in order.
@@ -114,22 +112,4 @@ func (p *pickedColumns) cellsOf(c *pickedColumn) []fyne.CanvasObject {
 		cells = slices.Insert(cells, 1, fyne.CanvasObject(kit.NewLabel(from, noteFont)))
 	}
 	return cells
-}
-
-var noteFont = paint.Font{Size: 12, Color: assets.ColorMuted}
-
-// typeLabel gives the type of one of some columns.
-func typeLabel[S ~string](columns column.Schema, name S) *kit.Text {
-	if columns != nil && name != "" && columns.Find(string(name)) < 0 {
-		return kit.NewLabel("missing", noteFont.In(assets.ColorError))
-	}
-	return kit.NewLabel(typeIn(columns, name), noteFont)
-}
-
-// typeIn returns the type of one of some columns, or "".
-func typeIn[S ~string](columns column.Schema, name S) string {
-	if i := columns.Find(string(name)); i >= 0 {
-		return columns[i].Type.String()
-	}
-	return ""
 }

@@ -1,10 +1,13 @@
 package editor
 
 import (
+	"slices"
+
 	"fyne.io/fyne/v2"
 
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/flow"
+	"sluice/engine/spec"
 	"sluice/ui/kit"
 )
 
@@ -17,6 +20,8 @@ type reading struct {
 	parameters *argumentRows
 	// origin is noSQL for a table. It is remembered while the connection is no database.
 	origin sqlOrigin
+	// connection names the one that the selection was made for.
+	connection string
 
 	tableLabel                        *kit.Text
 	all, originRow, tableRow, sqlRows *fyne.Container
@@ -48,7 +53,7 @@ func (e *componentEditor) readingRows(selection *flow.Selection, changed func())
 	if !selection.SQLSource().IsSet() {
 		r.query.origin = noSQL
 	}
-	r.origin = r.query.origin
+	r.origin, r.connection = r.query.origin, e.field("connection").Text()
 	r.originRow = kit.VBox(0, originRow("Read from", []string{"Table or view", "SQL query", "Expression", "SQL file"}, int(r.origin-noSQL), func(i int) {
 		r.origin = noSQL + sqlOrigin(i)
 		r.adopt()
@@ -56,12 +61,7 @@ func (e *componentEditor) readingRows(selection *flow.Selection, changed func())
 	}))
 	r.tableRow, r.sqlRows = labelledBy(r.tableLabel, e.besidePlaceholders(r.tables.Entry)), kit.VBox(gap, labelled("Query", r.query.content, ""), r.parameters.box)
 	r.all = kit.VBox(gap, e.connectionRow(e.field("connection"), func() {
-		// Planning without a selection finds the connection and runs no query on it.
-		*selection = flow.Selection{}
-		r.query.use(noSQL)
-		e.replan()
-		r.tables.load(e.node.Connection)
-		r.adopt()
+		r.followConnection()
 		settle()
 	}), r.originRow, r.tableRow, r.sqlRows)
 	r.parameters.onResize = e.dialog.Refresh
@@ -76,6 +76,23 @@ func (e *componentEditor) readingRows(selection *flow.Selection, changed func())
 	r.tables.load(e.node.Connection)
 	r.arrange()
 	return r.all
+}
+
+// followConnection fits the selection to a connection that has been chosen or edited.
+func (r *reading) followConnection() {
+	selection, origin, name := *r.selection, r.query.origin, r.field("connection").Text()
+	// Planning without a selection finds the connection and runs no query on it.
+	*r.selection = flow.Selection{}
+	r.query.use(noSQL)
+	r.replan()
+	r.tables.load(r.node.Connection)
+	r.adopt()
+	// One that is not ready hides the controls, but will need the table or query once it is.
+	if r.node.Connection == nil && (name == r.connection || slices.Contains(r.connectionsOffering(spec.Database), name)) {
+		r.query.use(origin)
+		*r.selection = selection
+	}
+	r.connection = name
 }
 
 func (r *reading) isDatabase() bool {

@@ -2,6 +2,7 @@ package editor
 
 import (
 	"context"
+	"errors"
 
 	"sluice/engine/connect/sqldb"
 	"sluice/engine/flow"
@@ -21,7 +22,10 @@ func openServer[C flow.Connection](f *serverForm) (none C, trying func(context.C
 	if err != nil {
 		return none, nil, err
 	}
-	connection, _ := f.draft.Context().Resolve(f.store())
+	connection, problems := f.draft.Context().Resolve(f.store())
+	if problems != nil {
+		return none, nil, errors.New(problems[0].Message)
+	}
 	return connection.(C), f.password.trying(target), nil
 }
 
@@ -76,7 +80,7 @@ func (f *serverForm) addTablesPage() {
 	var listing job
 	pane := page.newPreviewPane(sized(60, kit.NewHeading("Preview")))
 	list := newTableList(func(relation sqldb.Listed) { pane.loadTable(database, relation) }, nil)
-	content := kit.NewSplit(kit.Left, kit.Dock(kit.Right, sized(8, label("")), list.content), 280, kit.Dock(kit.Left, sized(8, label("")), pane.content))
+	content := sideBySide(list.content, 280, pane.content)
 	f.dialog.Pages = append(f.dialog.Pages, kit.Page{Title: "Tables", Content: content})
 	fail := func(err error) {
 		list.clear("The tables cannot be listed.")

@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"sluice/engine/column"
-	"sluice/engine/flow"
 	"sluice/engine/spec"
 	"sluice/ui/kit"
 	"sluice/ui/workspace"
@@ -83,6 +82,9 @@ func (s *session) close() {
 
 func (s *session) catalog() *workspace.Catalog { return s.draft.Workspace().Catalog }
 
+// showError puts an error in the dialog's footer.
+func (s *session) showError(err error) { s.dialog.SetMessage(kit.Error, Sentence(err.Error())) }
+
 // showFirst puts the gravest of some problems in the dialog's footer.
 func (s *session) showFirst(problems []spec.Problem) {
 	if i := slices.IndexFunc(problems, func(p spec.Problem) bool { return p.Severity == spec.Error }); i >= 0 {
@@ -98,38 +100,7 @@ func (s *session) showFirst(problems []spec.Problem) {
 func (s *session) refusesName(name, current string, taken []string) bool {
 	err := workspace.CheckName(name, current, taken)
 	if err != nil {
-		s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+		s.showError(err)
 	}
 	return err != nil
-}
-
-// job is background work of which only the latest matters, such as loading a preview.
-type job struct {
-	// ctx ends when the latest work does.
-	ctx    context.Context
-	cancel context.CancelFunc
-}
-
-func (j *job) stop() {
-	if j.cancel != nil {
-		j.cancel()
-	}
-}
-
-// start cancels the job's earlier work and calls work in the background. It
-// then calls done, unless the work was cancelled or the dialog has closed.
-func start[T any](s *session, j *job, work func(context.Context) (T, error), done func(T, error)) {
-	j.stop()
-	ctx, cancel := context.WithCancel(s.ctx)
-	j.ctx, j.cancel = ctx, cancel
-	s.draft.Workspace().Background(func() func() {
-		var result T
-		err := flow.Guard(func() (err error) { result, err = work(ctx); return err })
-		return func() {
-			defer cancel()
-			if ctx.Err() == nil {
-				done(result, err)
-			}
-		}
-	})
 }

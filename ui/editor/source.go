@@ -108,7 +108,7 @@ func (s *sourceEditor) suggest() {
 	}
 	start(s.session, &s.suggesting, dataset.Suggest, func(suggestion flatfile.Suggestion, err error) {
 		if err != nil {
-			s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			s.showError(err)
 			return
 		}
 		keepDetected(s.draft.Project.Connection(s.field("connection").Text()), suggestion)

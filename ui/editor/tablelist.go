@@ -2,7 +2,6 @@ package editor
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -58,7 +57,7 @@ func newTableList(tapped, opened func(sqldb.Listed)) *tableList {
 func (l *tableList) set(relations []sqldb.Listed) {
 	l.relations, l.searched = relations, make([]string, len(relations))
 	for i, relation := range relations {
-		l.searched[i] = strings.ToLower(relation.Schema + "." + relation.Name + " " + relation.Spelling)
+		l.searched[i] = relation.Schema + "." + relation.Name + " " + relation.Spelling
 	}
 	l.filter()
 }
@@ -70,11 +69,11 @@ func (l *tableList) clear(note string) {
 }
 
 func (l *tableList) filter() {
-	words := strings.Fields(strings.ToLower(l.search.Text))
+	query := strings.TrimSpace(l.search.Text)
 	l.lines, l.matches, l.selected = l.lines[:0], 0, -1
 	schema := ""
 	for i, text := range l.searched {
-		if slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) }) {
+		if !kit.ContainsAll(text, query) {
 			continue
 		}
 		if l.relations[i].Schema != schema {
@@ -86,7 +85,7 @@ func (l *tableList) filter() {
 	switch all := humanize.Comma(int64(len(l.relations))); {
 	case len(l.relations) == 0:
 		l.note.SetText("None yet.")
-	case len(words) > 0:
+	case query != "":
 		l.note.SetText(fmt.Sprintf("%s of %s", humanize.Comma(int64(l.matches)), all))
 	default:
 		l.note.SetText(all + " in all")

@@ -116,7 +116,7 @@ func (p *tablePicker) load(connection flow.Connection) {
 	}
 	report := func(err error) {
 		if err != nil {
-			p.session.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			p.session.showError(err)
 		}
 	}
 	switch lister := connection.(type) {

@@ -1,8 +1,6 @@
 package editor
 
 import (
-	"strings"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
@@ -22,17 +20,10 @@ const (
 
 // taskEditor is what the editors of all tasks have in common.
 type taskEditor struct {
-	*session
-	// name is the task's name in the draft, and newName what it is to become.
-	name, newName string
-	kind          *control.Kind
-	settings      any
-	// effective, if set, returns the settings to keep: those that apply.
-	effective func() any
+	settingsEditor
+	kind *control.Kind
 	// plan is the task as last planned.
 	plan *control.TaskPlan
-	// refreshers bring the pages up to date with plan.
-	refreshers []func()
 	// needs, if set, returns the variables that the settings set, and declared names those of them that are new.
 	needs    func() []project.Parameter
 	declared []string
@@ -54,7 +45,10 @@ func editTask(window fyne.Window, w *workspace.Workspace, name string) *session 
 		showUnreadable(window, name, err)
 		return nil
 	}
-	e := &taskEditor{session: newSession(window, draft, titled(kind.Title, name), kind.Icon, assets.ColorTask), name: name, newName: name, kind: kind, settings: settings}
+	e := &taskEditor{
+		settingsEditor: settingsEditor{session: newSession(window, draft, titled(kind.Title, name), kind.Icon, assets.ColorTask), name: name, newName: name, settings: settings},
+		kind:           kind,
+	}
 	e.values = func() spec.Values { return e.plan.Values }
 	e.catalog().Refresh()
 	e.replan()
@@ -69,14 +63,8 @@ func editTask(window fyne.Window, w *workspace.Workspace, name string) *session 
 
 func (e *taskEditor) task() *project.Task { return e.draft.Package().Task(e.name) }
 
-func (e *taskEditor) field(key string) spec.Field { return spec.FieldOf(e.settings, key) }
-
 func (e *taskEditor) row(key string) fyne.CanvasObject {
 	return e.settingRow(e.settings, key, e.changed)
-}
-
-func (e *taskEditor) nameRow() fyne.CanvasObject {
-	return labelled("Name", newEntry(e.newName, func(text string) { e.newName = strings.TrimSpace(text) }), "")
 }
 
 // showForm makes the dialog one page: what the kind does, the task's name, and some rows.
@@ -85,25 +73,17 @@ func (e *taskEditor) showForm(rows ...fyne.CanvasObject) {
 	e.dialog.Size = fyne.NewSize(760, 0)
 }
 
-func (e *taskEditor) onRefresh(refresh func()) { e.refreshers = append(e.refreshers, refresh) }
-
 func (e *taskEditor) changed(bool) { e.replan() }
 
 // replan puts the settings into the draft, plans it, and shows the outcome.
 func (e *taskEditor) replan() {
-	settings := e.settings
-	if e.effective != nil {
-		settings = e.effective()
-	}
 	e.declareVariables()
-	e.task().Settings = spec.Encode(settings)
+	e.task().Settings = e.encoded()
 	e.plan = e.draft.Plan(e.name)
 	if e.showFirst(e.plan.Problems); len(e.plan.Problems) == 0 {
 		e.showDeclared()
 	}
-	for _, refresh := range e.refreshers {
-		refresh()
-	}
+	e.refreshPages()
 }
 
 func (e *taskEditor) accept() {

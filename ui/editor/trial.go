@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize"
@@ -15,6 +16,7 @@ import (
 	"sluice/project"
 	"sluice/ui/grid"
 	"sluice/ui/kit"
+	"sluice/ui/workspace"
 )
 
 // trialPane shows what becomes of the sources' first rows at one component, and follows the editor's changes.
@@ -40,6 +42,21 @@ type trialPane struct {
 
 // trialOutputs has, by name, the count and the first rows of each output.
 type trialOutputs map[string]flow.PathProgress
+
+const unfilledCache = "Rows cannot be tried against a cache that only a run fills."
+
+// trialDelay lets typing pause before any file or database is read.
+var trialDelay = 250 * time.Millisecond
+
+// tryAfterPause returns the work of a trial up to a component.
+func tryAfterPause(graph *flow.Graph, name string) func(context.Context) (flow.Trial, error) {
+	return func(ctx context.Context) (flow.Trial, error) {
+		if err := pause(ctx, trialDelay); err != nil {
+			return flow.Trial{}, err
+		}
+		return graph.Try(ctx, name, workspace.TrialRows)
+	}
+}
 
 // newTrialPane returns a pane for the dialog of a session, which is the editor's own or one opened from it.
 func (e *componentEditor) newTrialPane(in *session, title string, controls ...fyne.CanvasObject) *trialPane {
@@ -78,12 +95,7 @@ func (t *trialPane) refresh() {
 	case subject != t.tried:
 		t.tried = subject
 		t.note.SetText("Trying the first rows…")
-		start(t.session, &t.loading, func(ctx context.Context) (flow.Trial, error) {
-			if err := pause(ctx, trialDelay); err != nil {
-				return flow.Trial{}, err
-			}
-			return graph.Try(ctx, name, trialRows)
-		}, func(trial flow.Trial, err error) { t.conclude(name, trial, err) })
+		start(t.session, &t.loading, tryAfterPause(graph, name), func(trial flow.Trial, err error) { t.conclude(name, trial, err) })
 	}
 }
 
@@ -96,7 +108,7 @@ func (t *trialPane) abandon(message string) {
 
 func (t *trialPane) conclude(name string, trial flow.Trial, err error) {
 	if errors.Is(err, cache.ErrUnfilled) {
-		t.abandon("Rows cannot be tried against a cache that only a run fills.")
+		t.abandon(unfilledCache)
 		return
 	}
 	if err != nil {
@@ -155,7 +167,7 @@ func (t *trialPane) showOutput(outputs trialOutputs, name, salient string) {
 // Basis says which rows a trial took, given whether it left any out.
 func Basis(cut bool) string {
 	if cut {
-		return "from each source's first " + humanize.Comma(trialRows)
+		return "from each source's first " + humanize.Comma(workspace.TrialRows)
 	}
 	return "from all the sources' rows"
 }

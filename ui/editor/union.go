@@ -145,11 +145,27 @@ func (u *unionEditor) givers(c transform.UnitedColumn) (names []string) {
 	return names
 }
 
+// hopedFor returns the names that c takes and no input is known to have, while some input's columns are unknown.
+func (u *unionEditor) hopedFor(c transform.UnitedColumn) []string {
+	inputs := u.wired()
+	if !slices.ContainsFunc(inputs, func(input flow.Input) bool { return input.Columns == nil }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(c.From), func(name string) bool {
+		return slices.ContainsFunc(inputs, func(input flow.Input) bool { return input.Columns.Find(name) >= 0 })
+	})
+}
+
 func (u *unionEditor) assign(c *transform.UnitedColumn, input int, name string) {
 	wanted := u.givers(*c)
 	wanted[input] = name
 	changed := *c
 	changed.From = preferenceOrder(u.wired(), wanted)
+	for _, hoped := range u.hopedFor(*c) {
+		if !slices.Contains(changed.From, hoped) {
+			changed.From = append(changed.From, hoped)
+		}
+	}
 	if changed.Name == "" {
 		changed.Name = name
 	}

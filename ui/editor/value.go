@@ -48,7 +48,7 @@ func EditValue(window fyne.Window, w *workspace.Workspace, variable bool, name s
 	s.dialog.SetOKCancel("OK", func() {
 		value.Type = strings.TrimSpace(typeEntry.Text)
 		if err := cmp.Or(workspace.CheckName(value.Name, name, taken), checkValue(*value)); err != nil {
-			s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+			s.showError(err)
 			return
 		}
 		if value.Expression != "" {
@@ -75,7 +75,7 @@ func (s *session) variableExpressionRow(variable *project.Parameter, typeEntry *
 		s.dialog.SetMessage(kit.Info, "")
 		if variable.Expression != "" {
 			if value, err := box.value(); err != nil {
-				s.dialog.SetMessage(kit.Error, Sentence(err.Error()))
+				s.showError(err)
 			} else {
 				result.SetText("Now: " + value)
 			}

@@ -55,8 +55,10 @@ func (t *tools) refresh() {
 		t.filter.SetText(g.filter)
 	}
 	hasColumns := len(g.data.Columns) > 0
-	if hasColumns == t.filter.Disabled() {
-		map[bool]func(){true: t.filter.Enable, false: t.filter.Disable}[hasColumns]()
+	if hasColumns && t.filter.Disabled() {
+		t.filter.Enable()
+	} else if !hasColumns && !t.filter.Disabled() {
+		t.filter.Disable()
 	}
 	t.export.SetEnabled(hasColumns)
 	t.profile.SetEnabled(hasColumns)

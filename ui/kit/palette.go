@@ -2,8 +2,6 @@ package kit
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -30,12 +28,6 @@ type Palette struct {
 	Search func(query string) []Offer
 	// OnClose, which may be nil, is called however the palette closes, and before any Chosen.
 	OnClose func()
-}
-
-// Relevance says how well a title fits a query, from 0 for the best, or is -1 if neither it nor the keywords have all its words.
-func Relevance(query, title, keywords string) int {
-	query, title = strings.ToLower(strings.TrimSpace(query)), strings.ToLower(title)
-	return slices.Index([]bool{query == "" || title == query, strings.HasPrefix(title, query), ContainsAll(title, query), ContainsAll(title+" "+keywords, query)}, true)
 }
 
 const paletteWidth, offerHeight, offersInView = 400, 40, 7

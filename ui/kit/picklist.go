@@ -86,10 +86,7 @@ func (l *PickList) filter() {
 	picks := slices.DeleteFunc(slices.Clone(l.picks), func(p Pick) bool { return !ContainsAll(p.Title+" "+p.Group+" "+p.Keywords, query) })
 	if query != "" {
 		// A title that is or starts with the query comes before one whose help only mentions it.
-		rank := func(p Pick) int {
-			title := strings.ToLower(p.Title)
-			return slices.Index([]bool{title == query, strings.HasPrefix(title, query), strings.Contains(title, query), true}, true)
-		}
+		rank := func(p Pick) int { return Relevance(query, p.Title, p.Group+" "+p.Keywords) }
 		slices.SortStableFunc(picks, func(a, b Pick) int { return rank(a) - rank(b) })
 	}
 	l.lines = nil
@@ -105,12 +102,6 @@ func (l *PickList) filter() {
 		}
 	}
 	l.list.Refresh()
-}
-
-// ContainsAll reports whether every word of the query occurs in the text, in any case.
-func ContainsAll(text, query string) bool {
-	text = strings.ToLower(text)
-	return !slices.ContainsFunc(strings.Fields(strings.ToLower(query)), func(word string) bool { return !strings.Contains(text, word) })
 }
 
 type pickLine struct {

@@ -2,7 +2,6 @@ package mapper
 
 import (
 	"slices"
-	"strings"
 
 	"fyne.io/fyne/v2"
 
@@ -33,10 +32,8 @@ func (p *pane) filtered() bool { return len(p.all) >= fewestFiltered }
 
 // narrow lists the columns that have every word of the filter in their name or type.
 func (p *pane) narrow() {
-	words := strings.Fields(strings.ToLower(p.filter.Text))
 	p.list.Columns = slices.DeleteFunc(slices.Clone(p.all), func(c Column) bool {
-		text := strings.ToLower(c.Name + " " + c.Type)
-		return p.filtered() && slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
+		return p.filtered() && !kit.ContainsAll(c.Name+" "+c.Type, p.filter.Text)
 	})
 	p.index = make(map[string]int, len(p.list.Columns))
 	for i, column := range p.list.Columns {

@@ -50,3 +50,13 @@ func TestAMovedCurveIsNotRenderedAgain(t *testing.T) {
 		t.Errorf("%d tiles are drawn out of view", len(outside))
 	}
 }
+
+func TestAnAbridgedNameKeepsBothEnds(t *testing.T) {
+	uitest.NewApp(t)
+	const name = "Find DimCustomer"
+	for _, want := range []string{name, "Find…tomer", "Fi…er", "…"} {
+		if got := Body.Abridge(name, Body.Width(want)); got != want {
+			t.Errorf("in the width of %q it is %q", want, got)
+		}
+	}
+}

@@ -73,6 +73,18 @@ func (f Font) Ellipsize(text string, width float32) string {
 	return strings.TrimRight(string(runes[:f.fittingPrefix(runes, "…", width)]), " ") + "…"
 }
 
+// Abridge is Ellipsize for names that may differ only in how they end: the … stands in the middle.
+func (f Font) Abridge(text string, width float32) string {
+	if f.Width(text) <= width {
+		return text
+	}
+	runes := []rune(text)
+	keeping := func(n int) string {
+		return strings.TrimRight(string(runes[:n/2]), " ") + "…" + strings.TrimLeft(string(runes[len(runes)-(n-n/2):]), " ")
+	}
+	return keeping(sort.Search(len(runes)-1, func(n int) bool { return f.Width(keeping(n+1)) > width }))
+}
+
 // Wrap breaks text into lines no wider than width: at its line breaks, between words, and
 // inside a word that is too long for a line of its own.
 func (f Font) Wrap(text string, width float32) []string {

@@ -21,12 +21,12 @@ type columnList struct {
 	chosen  *[]flow.SourceColumn
 	changed func()
 	stored  column.Schema
-	rows    []columnChoice
+	rows    []sourceColumnRow
 	// controls has the controls of each of the list's reusable lines.
 	controls map[fyne.CanvasObject]columnControls
 }
 
-type columnChoice struct {
+type sourceColumnRow struct {
 	flow.SourceColumn
 	ticked bool
 }
@@ -35,8 +35,6 @@ type columnControls struct {
 	tick         *kit.Check
 	typeName, as *kit.Entry
 }
-
-var typeOptions = []string{"text", "text(50)", "int", "decimal(10,2)", "decimal(18,4)", "float", "bool", "date", "time", "datetime", "datetimetz", "uuid", "bytes"}
 
 func newColumnList(chosen *[]flow.SourceColumn, changed func()) *columnList {
 	l := &columnList{chosen: chosen, changed: changed, controls: map[fyne.CanvasObject]columnControls{}}
@@ -102,14 +100,14 @@ func (l *columnList) reload() {
 	l.rows = nil
 	listed := make([]bool, len(l.stored))
 	for _, c := range *l.chosen {
-		l.rows = append(l.rows, columnChoice{c, true})
+		l.rows = append(l.rows, sourceColumnRow{c, true})
 		if position := l.stored.Find(c.Name); position >= 0 {
 			listed[position] = true
 		}
 	}
 	for i, c := range l.stored {
 		if !listed[i] {
-			l.rows = append(l.rows, columnChoice{flow.SourceColumn{Name: c.Name}, len(*l.chosen) == 0})
+			l.rows = append(l.rows, sourceColumnRow{flow.SourceColumn{Name: c.Name}, len(*l.chosen) == 0})
 		}
 	}
 	l.list.Refresh()
@@ -117,7 +115,7 @@ func (l *columnList) reload() {
 
 // objection catches a list with no ticks, which the settings would take to mean every column.
 func (l *columnList) objection() string {
-	if len(l.rows) > 0 && !slices.ContainsFunc(l.rows, func(row columnChoice) bool { return row.ticked }) {
+	if len(l.rows) > 0 && !slices.ContainsFunc(l.rows, func(row sourceColumnRow) bool { return row.ticked }) {
 		return "tick at least one column"
 	}
 	return ""
