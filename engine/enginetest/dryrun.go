@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"sluice/engine"
@@ -54,15 +53,6 @@ func tallies(report *control.Report) string {
 		text += fmt.Sprintln(task.Name, task.Status, task.Runs, task.Counts)
 	}
 	return text + Paths(report) + Counts(report)
-}
-
-// Skipped returns a line such as "Load/Call: the SQL on line 1 has EXEC, which may commit" for all that a dry run left out.
-func Skipped(report *control.Report) string {
-	var lines strings.Builder
-	for _, skipped := range report.Skipped {
-		fmt.Fprintf(&lines, "%s: %s\n", strings.TrimSuffix(skipped.Task+"/"+skipped.Component, "/"), skipped.Reason)
-	}
-	return lines.String()
 }
 
 // RehearseCases is Rehearse for the project of each case that matches the pattern. See RunCases.

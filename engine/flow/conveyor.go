@@ -3,9 +3,7 @@ package flow
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
-	"runtime/debug"
 	"sync"
 )
 
@@ -132,14 +130,4 @@ func (c *conveyor) endFor(gate *hop) int64 {
 		return c.failedAt
 	}
 	return min(c.failedAt, c.setback.at)
-}
-
-// Guard calls work and turns a panic into an error, so that a bug fails one run and not the program.
-func Guard(work func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("this is a fault in Sluice itself; please report it: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return work()
 }

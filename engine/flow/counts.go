@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -18,10 +19,14 @@ type Counts []Count
 
 // Of returns the count with that name, or 0.
 func (counts Counts) Of(name string) int64 {
-	if i := slices.IndexFunc(counts, func(c Count) bool { return c.Name == name }); i >= 0 {
+	if i := counts.find(name); i >= 0 {
 		return counts[i].Value
 	}
 	return 0
+}
+
+func (counts Counts) find(name string) int {
+	return slices.IndexFunc(counts, func(c Count) bool { return c.Name == name })
 }
 
 // String returns the counts as in "5 inserted, 1 updated".
@@ -49,3 +54,11 @@ var singular = strings.NewReplacer("rows", "row", "queries", "query", "errors", 
 
 // RowCount returns a number of rows for people, as in "1 row" and "5,000 rows".
 func RowCount(rows int64) string { return Counts{{"rows", rows}}.String() }
+
+// Percent returns a share for people. It is 0% or 100% only if it is exactly that.
+func Percent(part, whole int64) string {
+	if part <= 0 || part >= whole {
+		return fmt.Sprintf("%d%%", 100*min(max(part, 0), 1))
+	}
+	return fmt.Sprintf("%.0f%%", min(max(100*float64(part)/float64(whole), 1), 99))
+}

@@ -6,13 +6,9 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"sluice/engine/column"
 	"sluice/engine/spec"
 	"sluice/engine/spill"
 )
-
-// ViewerRows is how many rows a data viewer keeps.
-const ViewerRows = 1000
 
 // Execution is one run of a graph.
 type Execution struct {
@@ -22,12 +18,12 @@ type Execution struct {
 	// gatherers has the hop for the input that a node takes whole.
 	gatherers map[*Node]*hop
 	// spools hold the rows of the paths that must wait.
-	spools  map[*link]*spill.Spool
-	viewers map[*link]*atomic.Pointer[Table]
-	pauses  map[*link]InOrder
-	// copies has the keepsakes' spools, by the path that fills each.
+	spools    map[*link]*spill.Spool
+	viewers   map[*link]*atomic.Pointer[Table]
+	pauses    map[*link]InOrder
 	keepsakes []*Keepsake
-	copies    map[*link]*spill.Spool
+	// copies has the keepsakes' spools, by the path that fills each.
+	copies map[*link]*spill.Spool
 }
 
 // NewExecution prepares to run a graph that has no errors and was planned with a live catalog.
@@ -163,25 +159,6 @@ func (x *Execution) open(ctx context.Context, s *stage) error {
 	return nil
 }
 
-func (h *hop) open(ctx context.Context, open func(context.Context, *Env) (Step, error)) error {
-	if open == nil {
-		return nil
-	}
-	h.busy.start()
-	defer h.busy.stop()
-	return h.env.blame(Guard(func() (err error) { h.step, err = open(ctx, h.env); return err }))
-}
-
-func (h *hop) finish(ctx context.Context) error {
-	finisher, ok := h.step.(Finisher)
-	if !ok {
-		return nil
-	}
-	h.busy.start()
-	defer h.busy.stop()
-	return h.env.blame(Guard(func() error { return finisher.Finish(ctx) }))
-}
-
 func (x *Execution) moveRows(ctx context.Context, first head) (err error) {
 	h := x.hops[first.node]
 	var source Source
@@ -224,14 +201,5 @@ func (x *Execution) wire(n *Node) {
 			next = &hop{env: next.env, step: spoolInto(spool, next.env.Survey)}
 		}
 		h.next[l.output] = append(h.next[l.output], entry{next, l.input})
-	}
-}
-
-func viewInto(viewer *atomic.Pointer[Table]) InOrder {
-	return func(_ context.Context, in *column.Batch, _ *Outlet) error {
-		if seen := viewer.Load(); seen.Rows.Len() < ViewerRows {
-			viewer.Store(seen.with(in, ViewerRows))
-		}
-		return nil
 	}
 }

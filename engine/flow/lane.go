@@ -3,33 +3,9 @@ package flow
 import (
 	"cmp"
 	"context"
-	"errors"
-	"sync/atomic"
 
 	"sluice/engine/column"
 )
-
-// hop is one stop of a stage: a component, or a spool or viewer on a path.
-type hop struct {
-	// env is the component that is blamed for an error here.
-	env  *Env
-	step Step
-	// busy is the component's stopwatch, or nil if the step is not its own work.
-	busy *stopwatch
-	// early is set if the hop gets its rows before any other can fail on that batch.
-	early bool
-	// wanted is set if it goes on after a failure, for the rows that are kept.
-	wanted bool
-	// rows and next have an entry per output.
-	rows []atomic.Int64
-	next [][]entry
-}
-
-// entry is a way into a hop.
-type entry struct {
-	*hop
-	input int
-}
 
 // lane is one goroutine's own state at a hop, and at all that follow it.
 type lane struct {
@@ -148,23 +124,4 @@ func (l *lane) forward(ctx context.Context, t trip) error {
 		}
 	}
 	return nil
-}
-
-// ComponentError is the failure of one component.
-type ComponentError struct {
-	Component string
-	Err       error
-}
-
-func (e *ComponentError) Error() string { return e.Component + ": " + e.Err.Error() }
-
-func (e *ComponentError) Unwrap() error { return e.Err }
-
-// blame lays an error at this component's door, unless it lies at another's.
-func (e *Env) blame(err error) error {
-	var blamed *ComponentError
-	if err == nil || errors.As(err, &blamed) {
-		return err
-	}
-	return &ComponentError{e.node.Name, WithEvidence(err, e.node.Plan.SQL, "")}
 }

@@ -42,11 +42,13 @@ func (p *Planner) Warnf(field, format string, args ...any) {
 	p.report(spec.Warning, field, fmt.Sprintf(format, args...))
 }
 
+const mayBeSeenTo = " (an earlier task may see to that)"
+
 // Mismatchf reports that a table or file is not as the settings expect. That is
 // only a warning while an earlier task may still change it.
 func (p *Planner) Mismatchf(field, format string, args ...any) {
 	if p.unsettled {
-		p.Warnf(field, format+" (an earlier task may see to that)", args...)
+		p.Warnf(field, format+mayBeSeenTo, args...)
 	} else {
 		p.Errorf(field, format, args...)
 	}

@@ -61,7 +61,7 @@ func (c *Context) SQL(source SQLSource, connection Connection) (sql string, ok b
 	}
 	problem := spec.Problem{Severity: spec.Error, Field: source.Field(), Message: err.Error()}
 	if source.File != "" && slices.Contains(c.Unsettled, spec.PlaceIn(c.Catalog, filepath.Clean(string(source.File)))) {
-		problem.Severity, problem.Message = spec.Warning, problem.Message+" (an earlier task may see to that)"
+		problem.Severity, problem.Message = spec.Warning, problem.Message+mayBeSeenTo
 	}
 	return "", false, []spec.Problem{problem}
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"sync/atomic"
 
-	"sluice/engine/column"
 	"sluice/engine/scope"
 	"sluice/engine/spec"
 	"sluice/engine/spill"
@@ -21,9 +20,6 @@ type Trial struct {
 	// Partial names the components whose result depends on their whole input, and that saw only its start.
 	Partial []string
 }
-
-// Acting is a dataset whose reading may do more than read, as calling a procedure may.
-type Acting interface{ Acts() bool }
 
 // Preview takes the first rows of each source through the components that lead to one, and that one itself.
 // References are whole, and so is a Join's right input. It writes nothing, and runs no command or procedure.
@@ -55,41 +51,12 @@ func (g *Graph) CanTry(name string) bool {
 	return !errors.Is(err, spec.ErrUnknown)
 }
 
-// Upstream returns a component and all that lead to it.
-func (g *Graph) Upstream(name string) []*Node {
-	nodes := []*Node{g.Node(name)}
-	for i := 0; i < len(nodes); i++ {
-		for _, l := range nodes[i].feeds {
-			if l != nil && !slices.Contains(nodes, l.from) {
-				nodes = append(nodes, l.from)
-			}
-		}
-	}
-	return nodes
-}
-
-// Feed returns the component and the output that an input comes from. The component is nil if that is not known.
-func (n *Node) Feed(input int) (from *Node, output int) {
-	if input >= len(n.feeds) || n.feeds[input] == nil || n.feeds[input].output < 0 {
-		return nil, -1
-	}
-	return n.feeds[input].from, n.feeds[input].output
-}
-
-// Order returns the nodes, each after those that feed it.
-func (g *Graph) Order() []*Node { return slices.Clone(g.order) }
-
 // PreviewRefusal says why no preview may read what the component does, or is nil.
 func (n *Node) PreviewRefusal() error {
 	if dataset, ok := n.Dataset.(Acting); ok && dataset.Acts() {
 		return fmt.Errorf("the SQL of %s may change something or call a procedure, so a preview does not run it", n.Name)
 	}
 	return nil
-}
-
-// FirstError returns the message of the first row of an error output.
-func (t *Table) FirstError() string {
-	return t.Rows.Vectors[len(t.Columns)-len(errorDetails)+slices.Index(errorDetails, "ErrorMessage")].String(0)
 }
 
 // trialGraph has copies of a node and of those before it, as they take part in a trial.
@@ -202,12 +169,4 @@ func (t *trialGraph) run(ctx context.Context, rows int) (result Trial, err error
 		}
 	}
 	return result, err
-}
-
-// PassOn opens a step that sends its input to its first output.
-func PassOn(context.Context, *Env) (Step, error) {
-	return Parallel(func(in *column.Batch, out *Outlet) error {
-		out.Send(0, in)
-		return nil
-	}), nil
 }

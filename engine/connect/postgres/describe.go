@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -191,4 +192,19 @@ func (c *conn) layoutOf(ctx context.Context, t *table) (layout sqldb.Layout, err
 		layout.Add(row[0], row[1])
 	}
 	return layout, err
+}
+
+var plannedRows = regexp.MustCompile(` rows=(\d+) `)
+
+// Estimate asks the planner, which allows for a table's growth since it was analyzed, and knows views and partitions too.
+func (c *conn) Estimate(ctx context.Context, table string) int64 {
+	name, err := c.Locate(ctx, table)
+	if err != nil {
+		return 0
+	}
+	plan, err := c.all(ctx, "EXPLAIN SELECT FROM "+name)
+	if err != nil || !plannedRows.MatchString(plan[0][0]) {
+		return 0
+	}
+	return int64(number(plannedRows.FindStringSubmatch(plan[0][0])[1]))
 }

@@ -3,7 +3,6 @@ package postgres
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -104,19 +103,4 @@ func (s *searcher) Head(ctx context.Context, limit int) (sqldb.Rows, error) {
 	return s.conn.open(ctx, s.reading, true, func(ctx context.Context) *pgconn.ResultReader {
 		return s.conn.raw.ExecParams(ctx, fmt.Sprintf("%s LIMIT %d", s.selection.sql, limit), s.selection.values, s.selection.oids, nil, s.reading.formats)
 	}), nil
-}
-
-var plannedRows = regexp.MustCompile(` rows=(\d+) `)
-
-// Estimate asks the planner, which allows for a table's growth since it was analyzed, and knows views and partitions too.
-func (c *conn) Estimate(ctx context.Context, table string) int64 {
-	name, err := c.Locate(ctx, table)
-	if err != nil {
-		return 0
-	}
-	plan, err := c.all(ctx, "EXPLAIN SELECT FROM "+name)
-	if err != nil || !plannedRows.MatchString(plan[0][0]) {
-		return 0
-	}
-	return int64(number(plannedRows.FindStringSubmatch(plan[0][0])[1]))
 }

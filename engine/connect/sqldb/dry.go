@@ -36,6 +36,3 @@ const (
 	MayCommit = "has %s, which may commit"
 	MayLast   = "has %s, which a rollback may not undo"
 )
-
-// ErrOutsideTransaction is the error for SQL that needs to run before the transaction, where that serves other tasks too.
-var ErrOutsideTransaction = errors.New("it cannot run inside a transaction; move its task out of the container or package that is one")

@@ -97,20 +97,3 @@ func (s *searcher) Search(ctx context.Context, parts []*column.Vector, rows []in
 func (s *searcher) Head(ctx context.Context, limit int) (sqldb.Rows, error) {
 	return s.conn.query(ctx, fmt.Sprintf("%s LIMIT %d", s.selection, limit), s.relation.Arguments)
 }
-
-// Estimate counts a small table, and takes a large one's row numbers to have few gaps.
-func (c *conn) Estimate(ctx context.Context, table string) int64 {
-	const worthCounting = 1 << 17
-	found, err := c.all(ctx, fmt.Sprintf("SELECT (SELECT max(rowid) FROM %[1]s) - (SELECT min(rowid) FROM %[1]s) + 1", quote(table)))
-	if err != nil {
-		return 0
-	}
-	span, _ := found[0][0].(int64)
-	if span < 0 || span > worthCounting || found[0][0] != nil && span == 0 {
-		found, err = c.all(ctx, fmt.Sprintf("SELECT count(*) FROM (SELECT 1 FROM %s LIMIT %d)", quote(table), worthCounting))
-		if err == nil && found[0][0].(int64) < worthCounting {
-			span = found[0][0].(int64)
-		}
-	}
-	return max(span, 1)
-}
