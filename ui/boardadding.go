@@ -2,7 +2,6 @@ package ui
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
@@ -126,22 +125,6 @@ func (d *Designer) searchAndAdd(spot diagram.Spot, at fyne.Position) {
 		PlaceHolder: prompt, OnClose: func() { d.canvas.Aim(diagram.Spot{}) },
 		Search: func(query string) []kit.Offer { return d.toolOffers(query, spot) },
 	})
-}
-
-// ranking gathers offers, to give them back best first.
-type ranking map[int][]kit.Offer
-
-func (r ranking) add(relevance int, offer kit.Offer) {
-	if relevance >= 0 {
-		r[relevance] = append(r[relevance], offer)
-	}
-}
-
-func (r ranking) offers() (offers []kit.Offer) {
-	for _, relevance := range slices.Sorted(maps.Keys(r)) {
-		offers = append(offers, r[relevance]...)
-	}
-	return offers
 }
 
 func (d *Designer) toolOffers(query string, spot diagram.Spot) []kit.Offer {

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"sluice/ui/diagram"
-	"sluice/ui/profile"
 )
 
 // onCanvas returns an action that does nothing while the canvas is not in view, or something is being dragged on it.
@@ -71,12 +70,4 @@ func (m *menus) viewCommands() []command {
 		{menu: "View", label: "Zoom to Selection", keys: "Ctrl+2", run: func() { m.canvas.ZoomTo(m.canvas.Picked()...) }},
 		m.themeCommand("Follow the System", ""), m.themeCommand("Light", lightTheme), m.themeCommand("Dark", darkTheme),
 	}
-}
-
-func (m *menus) themeCommand(label, value string) command {
-	return command{menu: "View", group: 9, label: label, checked: m.settings.Theme == value, run: func() {
-		m.changeSettings(func(s *profile.Settings) { s.Theme = value })
-		m.applyTheme()
-		m.rebuild()
-	}}
 }

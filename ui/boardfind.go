@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"iter"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -79,7 +77,7 @@ func (f *finder) search(all []workspace.Findable, query string) []kit.Offer {
 		found.add(relevance, kit.Offer{Icon: item.Kind.Icon, Title: item.Name, Detail: why + f.whereabouts(item.View), Chosen: func() { f.goTo(item.View, item.Name) }})
 	}
 	for view, note := range f.notes() {
-		if text := strings.Join(strings.Fields(note.Title), " "); kit.Relevance(query, text, "") >= 0 {
+		if text := oneLine(note.Title); kit.Relevance(query, text, "") >= 0 {
 			found.add(byNote, kit.Offer{Icon: "note", Color: assets.ColorWarning, Title: excerpt(text, query), Detail: "Note" + f.whereabouts(view), Chosen: func() { f.goTo(view, note.ID) }})
 		}
 	}
@@ -108,17 +106,6 @@ func (f *finder) notes() iter.Seq2[workspace.View, diagram.Node] {
 			}
 		}
 	}
-}
-
-// excerpt cuts the start off a long text, so that the query's first word is in view.
-func excerpt(text, query string) string {
-	word, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(query)), " ")
-	before, _, _ := strings.Cut(strings.ToLower(text), word)
-	const lead = 12
-	if skip := utf8.RuneCountInString(before) - lead; skip > lead {
-		return "…" + string([]rune(text)[skip:])
-	}
-	return text
 }
 
 func (f *finder) whereabouts(view workspace.View) string {

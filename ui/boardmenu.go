@@ -4,18 +4,9 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
 
 	"sluice/ui/diagram"
 )
-
-func (d *Designer) showMenu(at fyne.Position, items []*fyne.MenuItem) {
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), d.window.Canvas(), at)
-}
-
-func submenu(label string, items []*fyne.MenuItem) *fyne.MenuItem {
-	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu("", items...)}
-}
 
 // showContextMenu offers what can be done with the selection, or at a place if there is none.
 func (d *Designer) showContextMenu(target diagram.Selection, at fyne.Position, place diagram.Place) {

@@ -15,7 +15,6 @@ import (
 	"sluice/project"
 	"sluice/ui/editor"
 	"sluice/ui/kit"
-	"sluice/ui/kit/paint"
 	"sluice/ui/workspace"
 )
 
@@ -31,10 +30,7 @@ type connectionList struct {
 func newConnectionList(d *Designer) *connectionList {
 	l := &connectionList{Designer: d, rows: newRowList("Files and databases that the project uses show here.")}
 	var add *kit.Button
-	add = kit.NewButton("New", func() {
-		origin := paint.Origin(add)
-		d.showMenu(fyne.NewPos(origin.X, origin.Y+add.Size().Height), l.newItems())
-	}).WithIcon("plus").WithStyle(kit.Bare)
+	add = kit.NewButton("New", func() { d.showMenuUnder(add, l.newItems()) }).WithIcon("plus").WithStyle(kit.Bare)
 	l.content = kit.Dock(kit.Top, kit.Pad(kit.Dock(kit.Right, add, kit.Pad(kit.NewHeading("Connections"), 10, 0)), 4, 3), l.rows.content)
 	return l
 }

@@ -127,11 +127,8 @@ func arrowOf(c project.Constraint) diagram.Edge {
 	} else if c.On == project.OnCompletion {
 		lead = "If "
 	}
-	condition := []rune(strings.Join(strings.Fields(c.Condition), " "))
-	if longest := 24; len(condition) > longest {
-		condition = append(condition[:longest-1], '…')
-	}
-	edge.Label, edge.Note, edge.Conditional = lead+string(condition), lead+c.Condition, true
+	const mostLetters = 24
+	edge.Label, edge.Note, edge.Conditional = lead+shortened(oneLine(c.Condition), mostLetters), lead+c.Condition, true
 	return edge
 }
 

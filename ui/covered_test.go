@@ -8,7 +8,7 @@ import (
 	"sluice/ui/workspace"
 )
 
-// A dialog edits what was shown when it opened, so a run must not turn the window elsewhere beneath it.
+// A dialog edits what was shown when it opened, so nothing may turn the window elsewhere beneath it.
 
 func TestAFailingLookupTurnsNothingUnderADialog(t *testing.T) {
 	d := openSketch(t, "task Load\n"+ordersSource+outFile+`Find lookup {"connection": "people.csv", "keys": [{"input": "Customer", "reference": "Customer"}], "returns": [{"reference": "City"}]}
@@ -45,4 +45,19 @@ func TestAPausedViewerWaitsForADialogToClose(t *testing.T) {
 	d.await("Paused at rows 1 to")
 	d.held = false
 	d.Click("Stop")
+}
+
+func TestASlowOpenReplacesNoProjectUnderADialog(t *testing.T) {
+	d := openSketch(t, ordersSource)
+	d.held = true
+	d.Menu("File", "Open Sample", "customer-country")
+	d.ClickAt(d.card("Orders"))
+	d.next()
+	d.Key(fyne.KeyF2)
+	d.held = false
+	d.settle()
+	d.Expect("open it again")
+	d.Key(fyne.KeyEscape)
+	d.Click("OK")
+	d.card("Orders")
 }

@@ -181,7 +181,7 @@ func (t *dataTab) fill() (title, note string) {
 
 func (t *dataTab) showLookup(component *flow.ComponentProgress) (title, note string) {
 	var failure string
-	if problem := failureOf(t.run()); problem != nil && problem.Task == t.designer.shown.Task && problem.Component == component.Name {
+	if problem := spec.FirstError(t.run().Problems); problem != nil && problem.Task == t.designer.shown.Task && problem.Component == component.Name {
 		failure = editor.Sentence(problem.Message)
 	}
 	t.figures.show(component, failure)
@@ -191,14 +191,6 @@ func (t *dataTab) showLookup(component *flow.ComponentProgress) (title, note str
 		note = flow.RowCount(component.Misses.Rows) + " did not match"
 	}
 	return "Data: " + component.Name, note
-}
-
-// failureOf returns the error that ended a run, or nil.
-func failureOf(run *control.Report) *spec.Problem {
-	if i := slices.IndexFunc(run.Problems, func(p spec.Problem) bool { return p.Severity == spec.Error }); i >= 0 {
-		return &run.Problems[i]
-	}
-	return nil
 }
 
 // missedKey reports whether an output carries a Lookup's misses, and if so names their first key column.

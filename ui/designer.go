@@ -7,19 +7,16 @@ import (
 	"strings"
 	"time"
 
-	"sluice/engine/control"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/theme"
-
-	"sluice/ui/diagram"
 
 	"sluice/assets"
 	"sluice/engine/connect/server"
+	"sluice/engine/control"
 	"sluice/engine/flow"
 	"sluice/project"
 	"sluice/ui/canvas"
+	"sluice/ui/diagram"
 	"sluice/ui/editor"
 	"sluice/ui/kit"
 	"sluice/ui/kit/paint"
@@ -70,7 +67,7 @@ type Designer struct {
 	canvas     *canvas.Canvas
 	panel      *panel
 
-	// board is what the canvas shows, and shown the view it was made for.
+	// board is what the canvas shows, and shown the view it was made for. With no board, the next refresh makes one.
 	board board
 	shown workspace.View
 	// quitting is the latest question about quitting, which must not be asked twice at once.
@@ -235,21 +232,4 @@ func showIn(stack *fyne.Container, content fyne.CanvasObject) {
 
 func (d *Designer) showError(title string, err error) {
 	kit.ShowMessage(d.window, kit.Error, title, editor.Sentence(err.Error()))
-}
-
-// The values of the theme setting. Any other follows the system.
-const (
-	lightTheme = "light"
-	darkTheme  = "dark"
-)
-
-func (d *Designer) applyTheme() {
-	chosen := assets.NewTheme()
-	switch d.settings.Theme {
-	case lightTheme:
-		chosen = assets.NewForcedTheme(theme.VariantLight)
-	case darkTheme:
-		chosen = assets.NewForcedTheme(theme.VariantDark)
-	}
-	d.app.Settings().SetTheme(chosen)
 }

@@ -8,7 +8,6 @@ import (
 	"sluice/project"
 	"sluice/ui/editor"
 	"sluice/ui/kit"
-	"sluice/ui/kit/paint"
 )
 
 // environmentPicker is the toolbar's button that shows the active environment, and offers the others.
@@ -21,10 +20,7 @@ const noEnvironment = "No environment"
 
 func newEnvironmentPicker(d *Designer) *environmentPicker {
 	p := &environmentPicker{designer: d}
-	p.Button = kit.NewButton(noEnvironment, func() {
-		origin := paint.Origin(p.Button)
-		d.showMenu(fyne.NewPos(origin.X, origin.Y+p.Size().Height), p.items())
-	}).WithIcon("caret-down")
+	p.Button = kit.NewButton(noEnvironment, func() { d.showMenuUnder(p.Button, p.items()) }).WithIcon("caret-down")
 	return p
 }
 
@@ -43,10 +39,7 @@ func (p *environmentPicker) items() (items []*fyne.MenuItem) {
 func (p *environmentPicker) refresh() bool {
 	const mostLetters = 18
 	active := p.designer.workspace.Environment()
-	text := cmp.Or(active, noEnvironment)
-	if letters := []rune(text); len(letters) > mostLetters {
-		text = string(letters[:mostLetters-1]) + "…"
-	}
+	text := shortened(cmp.Or(active, noEnvironment), mostLetters)
 	if text == p.Text {
 		return false
 	}

@@ -7,20 +7,22 @@ import (
 	"path/filepath"
 	"strings"
 
-	"sluice/ui/editor"
-	"sluice/ui/profile"
-	"sluice/ui/workspace"
-
 	"sluice/project"
 	"sluice/samples"
+	"sluice/ui/editor"
 	"sluice/ui/kit"
+	"sluice/ui/profile"
+	"sluice/ui/workspace"
 )
 
 // Open opens a project file in place of the current one, without asking.
 func (d *Designer) Open(path string) { d.open(path, func() {}) }
 
 func (d *Designer) open(path string, then func()) {
-	d.workspace.Open(path, func(err error) {
+	overlays := d.window.Canvas().Overlays()
+	top := overlays.Top()
+	inUse := func() bool { return d.menus.covered() && overlays.Top() != top }
+	d.workspace.Open(path, inUse, func(err error) {
 		if err != nil {
 			d.showError("Cannot open the project", err)
 			return

@@ -128,8 +128,8 @@ func (t *historyTab) rowFor(run *history.Run) *kit.Row {
 	if run.Status == flow.Running || run.Status == control.Interrupted || run.Status == history.Refused {
 		row.Title = fmt.Sprintf("Run %d, %s", run.ID, run.Status)
 	}
-	facts := []string{run.Started.Format(historyTime), run.Environment, run.Manner(), history.Duration(run.Seconds), flow.RowCount(run.Rows), run.Error}
-	row.Note = strings.Join(strings.Fields(strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · ")), " ")
+	facts := []string{run.Started.Format(historyTime), run.Environment, run.Manner(), control.Duration(run.Seconds), flow.RowCount(run.Rows), run.Error}
+	row.Note = oneLine(strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " · "))
 	row.IconColor, row.Selected, row.OnTapped = tone.Color(), run.ID == t.marked, func() { t.recall(run.ID) }
 	if t.past.Resumable != nil && t.past.Resumable.Is(run) && !t.workspace.Running() {
 		row.Button = kit.NewButton("Resume…", t.resume)
@@ -150,7 +150,7 @@ func (t *historyTab) drawCharts() {
 			Label: strings.TrimSuffix(run.Started.Format(historyTime)+" · "+run.Environment, " · "),
 			Color: toneOfPast(&run).Color(), Selected: run.ID == t.marked, OnTapped: func() { t.recall(run.ID) },
 		}
-		column.Value, column.Text = run.Seconds, history.Duration(run.Seconds)
+		column.Value, column.Text = run.Seconds, control.Duration(run.Seconds)
 		times = append(times, column)
 		column.Value, column.Text = float64(run.Rows), flow.RowCount(run.Rows)
 		rows = append(rows, column)
@@ -168,7 +168,7 @@ func (t *historyTab) recall(id int64) {
 	}
 	t.workspace.Recall(id, func(err error) {
 		if err != nil {
-			kit.ShowMessage(t.window, kit.Error, "Cannot show the run", editor.Sentence(err.Error()))
+			t.showError("Cannot show the run", err)
 		}
 	})
 }

@@ -58,7 +58,7 @@ func logLines(run *control.Report) (lines []logLine) {
 		return lines
 	}
 	for _, task := range run.Tasks {
-		name := strings.TrimPrefix(task.Package+" › "+task.Name, " › ")
+		name := taskName(task)
 		place := spec.Problem{Package: cmp.Or(task.Package, run.Package), Task: task.Name}
 		for _, component := range task.Components {
 			if inner := place; task.WasKept() && len(component.Counts) > 0 {

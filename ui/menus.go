@@ -6,6 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"sluice/ui/kit/paint"
 )
 
 // menus is the main menu.
@@ -114,4 +117,17 @@ func itemsUnder(menu string, commands []command, itemOf func(command) *fyne.Menu
 		}
 	}
 	return items
+}
+
+func (d *Designer) showMenu(at fyne.Position, items []*fyne.MenuItem) {
+	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), d.window.Canvas(), at)
+}
+
+// showMenuUnder drops a menu from a button.
+func (d *Designer) showMenuUnder(button fyne.CanvasObject, items []*fyne.MenuItem) {
+	d.showMenu(fyne.Position(paint.Origin(button)).AddXY(0, button.Size().Height), items)
+}
+
+func submenu(label string, items []*fyne.MenuItem) *fyne.MenuItem {
+	return &fyne.MenuItem{Label: label, ChildMenu: fyne.NewMenu("", items...)}
 }

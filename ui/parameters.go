@@ -60,7 +60,7 @@ func (l *parameterList) rows(values []project.Parameter, variable bool, unset st
 		details := cmp.Or(value.Type, "text") + " · " + cmp.Or(value.Default, &project.Literal{Text: unset}).Text
 		icon := "parameter"
 		if value.Expression != "" {
-			icon, details = "fx", strings.TrimPrefix(value.Type+" · = "+strings.Join(strings.Fields(value.Expression), " "), " · ")
+			icon, details = "fx", strings.TrimPrefix(value.Type+" · = "+oneLine(value.Expression), " · ")
 		}
 		if active := l.workspace.Project().Environment(l.workspace.Environment()); active != nil {
 			if given, set := active.Parameters[value.Name]; set {

@@ -3,8 +3,6 @@ package ui
 import (
 	"slices"
 
-	"fyne.io/fyne/v2"
-
 	"sluice/engine"
 	"sluice/engine/control"
 	"sluice/project"
@@ -42,15 +40,6 @@ func (d *Designer) onTask(do func(task string)) func() {
 		} else {
 			d.toolbar.notice(kit.Warning, "Select a task first")
 		}
-	}
-}
-
-// debugItems are for a task's context menu.
-func (d *Designer) debugItems(task string) []*fyne.MenuItem {
-	w := d.workspace
-	return []*fyne.MenuItem{
-		{Label: "Run From Here", Disabled: w.Running(), Action: func() { d.startFrom(task) }},
-		{Label: "Breakpoint", Checked: w.HasBreakpoint(task), Action: func() { w.ToggleBreakpoint(task) }},
 	}
 }
 

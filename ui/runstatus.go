@@ -11,6 +11,7 @@ import (
 	"sluice/engine/flow"
 	"sluice/ui/diagram"
 	"sluice/ui/editor"
+	"sluice/ui/kit"
 )
 
 var statuses = map[flow.State]diagram.Status{
@@ -93,10 +94,46 @@ func workOf(task *control.TaskReport) string {
 	return flow.RowCount((&control.Report{Paths: task.Paths}).RowsRead()) + " read"
 }
 
+// componentReport returns what a run has to say about a component, or nil.
+func componentReport(run *control.Report, task, name string) *flow.ComponentProgress {
+	if report := run.Task(task); report != nil {
+		for i, component := range report.Components {
+			if component.Name == name {
+				return &report.Components[i]
+			}
+		}
+	}
+	return nil
+}
+
+// pathReport returns what a run has to say about an arrow, or nil.
+func pathReport(run *control.Report, task string, edge diagram.EdgeKey) *control.PathReport {
+	if report := run.Task(task); report != nil {
+		for i, path := range report.Paths {
+			if path.From == edge.From && path.Output == edge.Port && path.To == edge.To {
+				return &report.Paths[i]
+			}
+		}
+	}
+	return nil
+}
+
+var stateTones = map[flow.State]kit.Tone{flow.Running: kit.Info, flow.Done: kit.Success, flow.Failed: kit.Error, flow.Stopped: kit.Warning, control.RolledBack: kit.Warning, control.Interrupted: kit.Warning}
+
+// toneOf keeps green for what was really done.
+func toneOf(run *control.Report, state flow.State) kit.Tone {
+	if run.DryRun && state == flow.Done {
+		return kit.Info
+	}
+	return stateTones[state]
+}
+
+// taskName names a task of a run, with its package if that is a child's.
+func taskName(task control.TaskReport) string {
+	return strings.TrimPrefix(task.Package+" › "+task.Name, " › ")
+}
+
 // progress returns the run to draw, which is empty if there is none.
 func (d *Designer) progress() *control.Report {
-	if run := d.workspace.Progress(); run != nil {
-		return run
-	}
-	return &control.Report{}
+	return cmp.Or(d.workspace.Progress(), &control.Report{})
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"sluice/ui/editor/mapper"
-
 	"fyne.io/fyne/v2"
+
+	"sluice/ui/editor/mapper"
 )
 
 // rewrite changes a file behind the designer's back.

@@ -11,7 +11,6 @@ import (
 	"sluice/assets"
 	"sluice/engine/control"
 	"sluice/engine/flow"
-	"sluice/engine/history"
 	"sluice/engine/spec"
 	"sluice/ui/kit"
 	"sluice/ui/workspace"
@@ -48,7 +47,7 @@ func (d *Designer) timings() (timings []timing) {
 			// A container's time is that of its tasks.
 			if task.Runs > 0 && (i+1 == len(run.Tasks) || run.Tasks[i+1].Depth <= task.Depth) {
 				place := spec.Problem{Package: cmp.Or(task.Package, run.Package), Task: task.Name}
-				timings = append(timings, timing{place, strings.TrimPrefix(task.Package+" › "+task.Name, " › "), taskNews(run, &task), task.Seconds})
+				timings = append(timings, timing{place, taskName(task), taskNews(run, &task), task.Seconds})
 			}
 		}
 	}
@@ -95,7 +94,7 @@ func (t *timingTab) refresh() (note string) {
 	var bars []kit.Bar
 	for i, timed := range timings {
 		bar := kit.Bar{
-			Title: timed.name, Value: history.Duration(timed.seconds), Note: timed.news, Color: assets.ColorAccent,
+			Title: timed.name, Value: control.Duration(timed.seconds), Note: timed.news, Color: assets.ColorAccent,
 			Share: float32(timed.seconds / max(timings[0].seconds, 1e-9)), OnTapped: func() { t.goTo(timed.place) },
 		}
 		if i == 0 && len(timings) > 1 {

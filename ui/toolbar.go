@@ -9,7 +9,6 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"sluice/assets"
-	"sluice/engine/control"
 	"sluice/engine/flow"
 	"sluice/ui/kit"
 	"sluice/ui/kit/paint"
@@ -113,16 +112,6 @@ type shrinking struct{}
 func (shrinking) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.Size{} }
 
 func (shrinking) Layout(objects []fyne.CanvasObject, size fyne.Size) { objects[0].Resize(size) }
-
-var stateTones = map[flow.State]kit.Tone{flow.Running: kit.Info, flow.Done: kit.Success, flow.Failed: kit.Error, flow.Stopped: kit.Warning, control.RolledBack: kit.Warning, control.Interrupted: kit.Warning}
-
-// toneOf keeps green for what was really done.
-func toneOf(run *control.Report, state flow.State) kit.Tone {
-	if run.DryRun && state == flow.Done {
-		return kit.Info
-	}
-	return stateTones[state]
-}
 
 func (t *toolbar) refresh() {
 	w := t.designer.workspace

@@ -187,6 +187,3 @@ func (d *database) query(ctx context.Context, filter Filter) (runs []Run, err er
 	}
 	return runs, rows.Err()
 }
-
-// Duration is control.Duration.
-func Duration(seconds float64) string { return control.Duration(seconds) }

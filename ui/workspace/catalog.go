@@ -3,17 +3,12 @@ package workspace
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
-	"sluice/project"
-	"sluice/project/atomicfile"
 )
 
 // Catalog answers planning at once, from what it remembers, and finds out the
@@ -92,7 +87,7 @@ func (c *Catalog) answer(subject spec.Subject) *answer {
 	known.wanted = true
 	switch place := subject.Place(); {
 	case c.round == nil || known.asked:
-	case spec.OnServer(place) && !c.allowsAll && !c.allowed[place]:
+	case !c.Allows(place):
 		c.withheld = true
 	case spec.OnServer(place) && Acts(subject) && !c.checking:
 		// A server may have to run such SQL to tell its columns.
@@ -137,33 +132,6 @@ func (c *Catalog) ask(subject spec.Subject, into *answer) {
 // Awake reports whether the catalog has been let look at all the tables and files that it was asked about.
 func (c *Catalog) Awake() bool { return c.round != nil && !c.withheld }
 
-// Allow lets the catalog ask the server at a place, because the user has turned to it.
-func (c *Catalog) Allow(place string) {
-	if spec.OnServer(place) && !c.allowed[place] {
-		c.allowed[place], c.withheld = true, false
-		c.notify()
-	}
-}
-
-// Acts reports whether looking at something may change data or call a procedure, and so waits to be asked for each time.
-func Acts(subject spec.Subject) bool {
-	acting, ok := subject.(flow.Acting)
-	return ok && acting.Acts()
-}
-
-// Try looks at a subject once, even if it acts, because the user has asked for that.
-func (c *Catalog) Try(subject spec.Subject) {
-	if known := c.answer(subject); c.round != nil && !known.asked {
-		c.ask(subject, known)
-	}
-}
-
-// refreshAll is Refresh for a user who has asked about the whole project, its servers too.
-func (c *Catalog) refreshAll() {
-	c.allowsAll = true
-	c.Refresh()
-}
-
 // Busy reports whether any question is still to be answered.
 func (c *Catalog) Busy() bool { return c.waiting > 0 }
 
@@ -197,53 +165,4 @@ func (c *Catalog) notify() {
 	for _, listener := range c.listeners {
 		(*listener)()
 	}
-}
-
-func (c *Catalog) fileFor(projectPath string) string {
-	return filepath.Join(c.cacheFolder, "catalog", digest(projectPath)+".json")
-}
-
-// load reads what was remembered for a project. Nothing is lost if it cannot: the catalog asks again.
-func (c *Catalog) load(projectPath string) (remembered map[string]spec.Shape) {
-	if text, err := os.ReadFile(c.fileFor(projectPath)); err != nil || json.Unmarshal(text, &remembered) != nil {
-		return nil
-	}
-	return remembered
-}
-
-// restore starts over for another project.
-func (c *Catalog) restore(projectPath string, remembered map[string]spec.Shape) {
-	c.endRound()
-	c.projectPath, c.answers = projectPath, map[string]*answer{}
-	c.allowed, c.allowsAll = map[string]bool{}, false
-	for key, shape := range remembered {
-		if len(shape.Traits) == 0 || len(shape.Traits) == len(shape.Columns) {
-			c.answers[key] = &answer{shape: shape, found: true}
-		}
-	}
-}
-
-// keepFor remembers the answers under the project's new path.
-func (c *Catalog) keepFor(projectPath string) {
-	c.projectPath = projectPath
-	c.store()
-}
-
-func (c *Catalog) store() {
-	if c.projectPath == "" || c.round == nil {
-		return
-	}
-	shapes := map[string]spec.Shape{}
-	for key, known := range c.answers {
-		if known.wanted && known.found {
-			shapes[key] = known.shape
-		}
-	}
-	file := c.fileFor(c.projectPath)
-	c.background(func() func() {
-		if os.MkdirAll(filepath.Dir(file), 0o700) == nil {
-			_ = atomicfile.Write(file, project.Compact(shapes))
-		}
-		return func() {}
-	})
 }

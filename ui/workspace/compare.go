@@ -120,10 +120,8 @@ func expectedBy(node *flow.Node, former column.Schema) (expected column.Schema) 
 
 // spellOut writes down the stored columns that settings leave to be found by name.
 func spellOut(settings any, input, stored column.Schema) {
-	if chosen := sourceColumns(settings); chosen != nil && len(*chosen) == 0 {
-		for _, c := range stored {
-			*chosen = append(*chosen, flow.SourceColumn{Name: c.Name})
-		}
+	if chosen := sourceColumns(settings); chosen != nil {
+		*chosen = orAll(*chosen, stored)
 	}
 	pin := func(m *flow.Mapping) { m.Target = cmp.Or(m.Target, string(m.Input)) }
 	switch s := settings.(type) {

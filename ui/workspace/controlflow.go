@@ -52,7 +52,7 @@ func (d *Draft) RenameTask(from, to string) {
 		renameEnds(from, to, &flow.Precedence[i].From, &flow.Precedence[i].To)
 	}
 	renameEnds(from, to, &d.View.Task)
-	renamePlace(flow.Layout, from, to)
+	renameKey(flow.Layout, from, to)
 }
 
 // RemoveTask removes a task with its arrows, and with the tasks that it holds.

@@ -23,22 +23,7 @@ func (d *Draft) RenameComponent(from, to string) {
 	for i := range task.Paths {
 		renameEnds(from, to, &task.Paths[i].From, &task.Paths[i].To)
 	}
-	renamePlace(task.Layout, from, to)
-}
-
-func renameEnds(from, to string, ends ...*string) {
-	for _, end := range ends {
-		if *end == from {
-			*end = to
-		}
-	}
-}
-
-func renamePlace(layout map[string]project.Point, from, to string) {
-	if at, placed := layout[from]; placed {
-		delete(layout, from)
-		layout[to] = at
-	}
+	renameKey(task.Layout, from, to)
 }
 
 // RemoveComponent removes a component and its paths.

@@ -1,11 +1,7 @@
 package workspace
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"sluice/engine"
 	"sluice/engine/control"
@@ -74,17 +70,6 @@ func (d *Draft) planWith(catalog spec.Catalog, task string) *control.TaskPlan {
 	return d.Document().Plan(d.View.Package, catalog).Task(task)
 }
 
-// CheckName says why something now called current cannot be given the name, if it cannot.
-func CheckName(name, current string, taken []string) error {
-	switch {
-	case strings.TrimSpace(name) == "":
-		return errors.New("a name is needed")
-	case name != current && slices.Contains(taken, name):
-		return fmt.Errorf("the name %q is taken", name)
-	}
-	return nil
-}
-
 // RenameConnection renames a connection, and with it every setting that names it.
 func (d *Draft) RenameConnection(from, to string) {
 	d.Project.Connection(from).Name = to
@@ -102,42 +87,5 @@ func (d *Draft) RemoveConnection(name string) {
 	d.Project.Connections = slices.DeleteFunc(d.Project.Connections, func(c project.Connection) bool { return c.Name == name })
 }
 
-// eachField visits every setting in the project, and keeps what visit changes.
-func eachField(p *project.Project, visit func(spec.Field)) {
-	each := func(settings any) {
-		for _, field := range spec.Fields(settings) {
-			visit(field)
-		}
-	}
-	for i := range p.Connections {
-		if kind, err := engine.Kinds.Connection(p.Connections[i].Kind); err == nil {
-			changeSettings(kind.Kind, &p.Connections[i].Settings, each)
-		}
-	}
-	changeOverrides(p, each)
-	for at := range p.Packages {
-		for task := range p.Packages[at].AllTasks() {
-			if kind, err := control.KindNamed(task.Kind); err == nil {
-				changeSettings(kind.Kind, &task.Settings, each)
-			}
-			for i := range task.Components {
-				if kind, err := engine.Kinds.Component(task.Components[i].Kind); err == nil {
-					changeSettings(kind.Kind, &task.Components[i].Settings, each)
-				}
-			}
-		}
-	}
-}
-
-// changeSettings leaves settings as they were written if they cannot be read, or change does nothing.
-func changeSettings(kind spec.Kind, raw *json.RawMessage, change func(settings any)) {
-	settings, err := kind.Decode(*raw)
-	if err != nil {
-		return
-	}
-	before := spec.Encode(settings)
-	change(settings)
-	if after := spec.Encode(settings); !slices.Equal(before, after) {
-		*raw = after
-	}
-}
+// Document is the draft as it would be run in its environment.
+func (d *Draft) Document() engine.Document { return d.workspace.documentIn(d.Project, d.Environment) }

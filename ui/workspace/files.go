@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"sluice/engine"
@@ -13,8 +14,9 @@ import (
 )
 
 // Open replaces the project with the one in a file, and then calls done. It
-// reads nothing that the project names but its packages and environments.
-func (w *Workspace) Open(path string, done func(error)) {
+// reads nothing that the project names but its packages and environments. It fails rather
+// than replace a project that has been edited meanwhile, or that inUse says a dialog is now editing.
+func (w *Workspace) Open(path string, inUse func() bool, done func(error)) {
 	givenUp := w.project
 	w.background(func() func() {
 		document, err := engine.Load(path)
@@ -24,8 +26,8 @@ func (w *Workspace) Open(path string, done func(error)) {
 		path = filepath.Join(document.Folder, filepath.Base(path))
 		remembered, onDisk := w.Catalog.load(path), digests(filesOf(document.Project, path))
 		return func() {
-			if w.project != givenUp && w.Modified() {
-				done(fmt.Errorf("%s was edited while %s was being read; open that again", w.Title(), filepath.Base(path)))
+			if w.project != givenUp && w.Modified() || inUse() {
+				done(fmt.Errorf("work on this project went on while %s was being read; open it again", filepath.Base(path)))
 				return
 			}
 			w.Catalog.restore(path, remembered)
@@ -162,4 +164,15 @@ func digests(files []string) map[string]string {
 		}
 	}
 	return found
+}
+
+// removeStale removes the files of environments that have been deleted or renamed, unless another program has changed them.
+func removeStale(known map[string]string, files []string) {
+	for path, content := range known {
+		// Where case does not count, a name that differs only in it is the same file.
+		current := slices.ContainsFunc(files, func(file string) bool { return strings.EqualFold(file, path) })
+		if !current && strings.HasSuffix(path, project.EnvironmentExtension) && digests([]string{path})[path] == content {
+			_ = os.Remove(path)
+		}
+	}
 }

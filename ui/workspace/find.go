@@ -50,11 +50,6 @@ func (w *Workspace) Findables() (all []Findable) {
 	return all
 }
 
-// SameCanvas reports whether two views show the same cards.
-func (v View) SameCanvas(other View) bool {
-	return v.Package == other.Package && v.Tab == other.Tab && (v.Tab != DataFlowTab || v.Task == other.Task)
-}
-
 func settingFacts(kind spec.Kind, raw json.RawMessage) (facts []Fact) {
 	settings, _ := kind.Decode(raw)
 	for _, field := range spec.Fields(settings) {

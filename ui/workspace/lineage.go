@@ -35,6 +35,16 @@ func sourceColumns(settings any) *[]flow.SourceColumn {
 	return nil
 }
 
+// orAll returns the columns that a source reads, which are all the stored ones if it lists none.
+func orAll(chosen []flow.SourceColumn, stored column.Schema) []flow.SourceColumn {
+	if len(chosen) == 0 {
+		for _, c := range stored {
+			chosen = append(chosen, flow.SourceColumn{Name: c.Name})
+		}
+	}
+	return chosen
+}
+
 // tracer collects the columns that a component gives.
 type tracer struct {
 	inputs  []flow.Input
@@ -108,12 +118,7 @@ func (l *tracer) pass(input int, name, as string) {
 }
 
 func (l *tracer) addSource(chosen []flow.SourceColumn, stored column.Schema) {
-	if len(chosen) == 0 {
-		for _, c := range stored {
-			chosen = append(chosen, flow.SourceColumn{Name: c.Name})
-		}
-	}
-	for _, c := range chosen {
+	for _, c := range orAll(chosen, stored) {
 		l.add(cmp.Or(c.As, c.Name), "stored "+spelling(stored, c.Name))
 	}
 }
@@ -193,37 +198,5 @@ func (l *tracer) addExtended(settings any) {
 		}
 	case *filecolumn.ImportSettings:
 		l.add(cmp.Or(s.As, spec.FieldOf(s, "as").Default()), "content")
-	}
-}
-
-// renames has the new name of each column that has one, by its old.
-type renames map[string]string
-
-// renamesBetween pairs the columns of one origin whose names differ.
-func renamesBetween(before, after []traced) renames {
-	found := renames{}
-	fresh := slices.DeleteFunc(slices.Clone(after), func(c traced) bool { return slices.Contains(before, c) })
-	for _, old := range before {
-		if i := slices.IndexFunc(fresh, func(c traced) bool { return c.origin == old.origin }); i >= 0 && !slices.Contains(after, old) {
-			found[old.name] = fresh[i].name
-			fresh = slices.Delete(fresh, i, i+1)
-		}
-	}
-	return found
-}
-
-// applyTo returns columns under their new names.
-func (r renames) applyTo(columns column.Schema) column.Schema {
-	columns = slices.Clone(columns)
-	for i, c := range columns {
-		columns[i].Name = cmp.Or(r[c.Name], c.Name)
-	}
-	return columns
-}
-
-// follow rewrites a setting that names one of the columns.
-func (r renames) follow(field spec.Field, columns column.Schema) {
-	if to := r[spelling(columns, field.Text())]; to != "" {
-		field.Set(to)
 	}
 }

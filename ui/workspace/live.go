@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"sluice/engine"
-	"sluice/engine/connect/sqldb"
 	"sluice/engine/flow"
 	"sluice/engine/spec"
 )
@@ -110,22 +109,4 @@ func (l *Live) start(graph *flow.Graph, subject liveSubject) {
 			l.workspace.OnChange()
 		}
 	})
-}
-
-// Withheld lists the servers that some components use, and that the user has not turned to yet.
-func (c *Catalog) Withheld(nodes []*flow.Node) (places []string) {
-	for _, node := range nodes {
-		if database, ok := node.Connection.(*sqldb.Database); ok && !c.Allows(database.Place()) {
-			places = append(places, database.Place())
-		}
-	}
-	return places
-}
-
-// RefreshFor is Refresh for a user who has asked about some components, and so about their servers.
-func (c *Catalog) RefreshFor(nodes []*flow.Node) {
-	for _, place := range c.Withheld(nodes) {
-		c.allowed[place] = true
-	}
-	c.Refresh()
 }

@@ -136,7 +136,7 @@ func redrawn(pkg *project.Package, moved func(task string) bool, c project.Const
 	if pkg.Task(c.From) == nil || pkg.Task(c.To) == nil || onErrorAround(pkg, c.From) != onErrorAround(pkg, c.To) {
 		return nil
 	}
-	from, to := lineage(pkg, c.From), lineage(pkg, c.To)
+	from, to := ancestry(pkg, c.From), ancestry(pkg, c.To)
 	shared := 0
 	for shared < len(from) && shared < len(to) && from[shared] == to[shared] {
 		shared++
@@ -180,8 +180,8 @@ func isLast(flow project.ControlFlow, task string) bool {
 	})
 }
 
-// lineage names the containers around a task, outermost first, and then the task.
-func lineage(pkg *project.Package, task string) (names []string) {
+// ancestry names the containers around a task, outermost first, and then the task.
+func ancestry(pkg *project.Package, task string) (names []string) {
 	for _, holder := range pkg.Around(task) {
 		names = append(names, holder.Name)
 	}

@@ -2,15 +2,12 @@ package workspace
 
 import (
 	"bytes"
-	"encoding/json"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"sluice/engine"
 	"sluice/engine/column"
-	"sluice/engine/spec"
 	"sluice/project"
 )
 
@@ -75,26 +72,6 @@ func (d *Draft) pasteConnections(part *Draft) (added []string) {
 		}
 	}
 	return added
-}
-
-// allowNoMore narrows leave to look at every server to those looked at so far, since one that comes from the clipboard is as unasked for as an opened project's.
-func (c *Catalog) allowNoMore() {
-	if c.allowsAll {
-		for place := range c.turns {
-			c.allowed[place] = true
-		}
-	}
-	c.allowsAll = false
-}
-
-// plainSettings returns a connection's settings in one spelling.
-func plainSettings(c project.Connection) json.RawMessage {
-	if kind, err := engine.Kinds.Connection(c.Kind); err == nil {
-		if settings, err := kind.Decode(c.Settings); err == nil {
-			return spec.Encode(settings)
-		}
-	}
-	return c.Settings
 }
 
 func (d *Draft) pasteValues(clip *project.Project) (added []string) {

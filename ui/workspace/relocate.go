@@ -119,14 +119,3 @@ func (r *relocation) moveProcess(s *control.ExecuteProcessSettings) {
 		}
 	}
 }
-
-// eachTask visits the settings of every task that has readable ones, and keeps what visit changes.
-func eachTask(p *project.Project, visit func(task *project.Task, settings any)) {
-	for _, pkg := range p.Packages {
-		for task := range pkg.AllTasks() {
-			if kind, err := control.KindNamed(task.Kind); err == nil {
-				changeSettings(kind.Kind, &task.Settings, func(settings any) { visit(task, settings) })
-			}
-		}
-	}
-}

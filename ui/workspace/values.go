@@ -135,3 +135,11 @@ func renameInText(text, from, to string) string {
 	}
 	return before + renameInText(rest, from, to)
 }
+
+// RemoveValue removes a variable of the package, or else a parameter and its value in each environment.
+func (d *Draft) RemoveValue(variable bool, name string) {
+	*d.Values(variable) = slices.DeleteFunc(*d.Values(variable), func(value project.Parameter) bool { return value.Name == name })
+	for _, each := range d.Project.Environments {
+		renameKey(each.Parameters, name, "")
+	}
+}

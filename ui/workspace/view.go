@@ -93,3 +93,8 @@ func (w *Workspace) settleView() {
 		w.view.Tab = ControlFlowTab
 	}
 }
+
+// SameCanvas reports whether two views show the same cards.
+func (v View) SameCanvas(other View) bool {
+	return v.Package == other.Package && v.Tab == other.Tab && (v.Tab != DataFlowTab || v.Task == other.Task)
+}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -166,5 +167,33 @@ In -> Out`), engine.Options{})
 				t.Errorf("the file holds %q", got)
 			}
 		})
+	}
+}
+
+func TestARenameSurvivesComponentsThatAreNotSetUp(t *testing.T) {
+	f := enginetest.New(t)
+	f.Write("in.csv", "k\n1\n")
+	for _, kind := range engine.Kinds.Components {
+		w := openSketch(t, f, `In flat-file-source {"connection": "in.csv", "columns": [{"name": "k", "as": "old"}]}
+Copy multicast
+Fed `+kind.Name+`
+Lone `+kind.Name+`
+Odd multicast
+Out flat-file-destination {"connection": "out.csv", "columns": [{"input": "old"}]}
+In -> Copy -> Fed
+Copy -> Odd
+Copy -> Out`)
+		w.Edit(func(draft *Draft) { draft.Task().Component("Odd").Kind = "misspelt" })
+		draft := w.Draft()
+		in := draft.Task().Component("In")
+		in.Settings = bytes.Replace(in.Settings, []byte("old"), []byte("new"), 1)
+		for _, name := range []string{"Fed", "Lone", "In"} {
+			if err := draft.CarryRenames(name); err != nil {
+				t.Fatalf("%s: %v", kind.Name, err)
+			}
+		}
+		if out := draft.Task().Component("Out").Settings; !bytes.Contains(out, []byte(`"new"`)) {
+			t.Errorf("beside a %s, the destination has %s", kind.Name, out)
+		}
 	}
 }
