@@ -13,7 +13,7 @@ import (
 
 var terminatorNames = strings.NewReplacer("{CR}", `\r`, "{LF}", `\n`, "Comma {,}", ",", "Semicolon {;}", ";", "Colon {:}", ":", "Vertical Bar {|}", "|", "Tab {t}", `\t`, "Tab", `\t`, "'", "''")
 
-// bulkInsert writes the statement that SSIS would send. So the server reads the file, as it did then.
+// bulkInsert writes a BULK INSERT statement, so the server reads the file, as it did for SSIS.
 func (p *part) bulkInsert(t *project.Task) {
 	data := p.element.data()
 	options := []string{
@@ -21,11 +21,13 @@ func (p *part) bulkInsert(t *project.Task) {
 		// T-SQL reads \n as CR LF, and needs a line feed alone in hex.
 		"ROWTERMINATOR = '" + strings.NewReplacer(`\r\n`, `\n`, `\n`, "0x0a").Replace(terminatorNames.Replace(cmp.Or(data.attr("RowTerminator"), "{CR}{LF}"))) + "'",
 		"CODEPAGE = '" + terminatorNames.Replace(cmp.Or(data.attr("CodePage"), "RAW")) + "'",
+		// Left unsaid, the server would skip up to ten bad rows and succeed.
+		fmt.Sprintf("MAXERRORS = %d", number(data.attr("MaximumErrors"))),
 	}
 	for _, attribute := range cmp.Or(data, p.element).attributes {
 		switch name, value := attribute.Name.Local, attribute.Value; name {
-		case "FirstRow", "LastRow", "BatchSize", "MaximumErrors":
-			options = append(options, fmt.Sprintf("%s = %d", strings.ToUpper(strings.Replace(name, "imum", "", 1)), number(value)))
+		case "FirstRow", "LastRow", "BatchSize":
+			options = append(options, fmt.Sprintf("%s = %d", strings.ToUpper(name), number(value)))
 		case "KeepNulls", "KeepIdentity", "FireTriggers", "TableLock":
 			if isTrue(value) {
 				options = append(options, strings.ToUpper(strings.NewReplacer("Fire", "Fire_", "Table", "Tab").Replace(name)))

@@ -2,12 +2,11 @@ package dtsx
 
 import (
 	"cmp"
-	"encoding/xml"
 	"path"
 	"slices"
 )
 
-var configuredPath = lazyPattern(`^\\Package(?:\\.*)?\.(Variables|Connections)\[(.*?)\]\.(?:Properties\[)?(\w+)\]?$`)
+var configuredPath = lazyPattern(`^\\Package(\\.*)?\.(Variables|Connections)\[(.*?)\]\.(?:Properties\[)?(\w+)\]?$`)
 
 // configure applies a package's configurations. A variable that one sets becomes a parameter, which is how Sluice takes values from outside.
 func (k *pkg) configure() {
@@ -59,8 +58,8 @@ func (k *pkg) apply(target string, given *string) bool {
 	if match == nil {
 		return false
 	}
-	name, property := match[2], match[3]
-	if manager := k.manager(name); match[1] == "Connections" && manager != nil && manager.parent != nil {
+	name, property := match[3], match[4]
+	if manager := k.manager(name); match[2] == "Connections" && manager != nil && manager.parent != nil {
 		switch {
 		case given == nil || property == "Password":
 		case property == "ConnectionString":
@@ -79,19 +78,30 @@ func (k *pkg) apply(target string, given *string) bool {
 	return e != nil
 }
 
-// configuredVariable returns the variable whose value a configuration sets, or nil.
-func (k *pkg) configuredVariable(target string) *element {
+// configuredVariable returns the variable whose value a configuration sets, or nil. Of several with its name, the path tells which.
+func (k *pkg) configuredVariable(target string) (found *element) {
 	match := configuredPath().FindStringSubmatch(target)
+	if nth(match, 4) != "Value" {
+		return nil
+	}
+	scope, name := match[1], match[3]
 	for e := range k.root.walk() {
-		if e.first("VariableValue") != nil && nth(match, 3) == "Value" && (match[2] == qualify(e) || match[2] == e.attr("ObjectName")) {
-			return e
+		if e.first("VariableValue") != nil && (name == qualify(e) || name == e.attr("ObjectName")) && (found == nil || scopePath(e) == scope) {
+			found = e
 		}
 	}
-	return nil
+	return found
 }
 
-func (e *element) set(name, text string) {
-	if e != nil {
-		e.attributes = slices.Insert(e.attributes, 0, xml.Attr{Name: xml.Name{Local: name}, Value: text})
+// scopePath returns the containers around a variable, below the package, as a configuration spells them.
+func scopePath(variable *element) (scope string) {
+	for e := variable.parent; e != nil && e.parent != nil; e = e.parent {
+		switch e.name {
+		case "Executable":
+			scope = `\` + e.attr("ObjectName") + scope
+		case "EventHandler":
+			scope = ".EventHandlers[" + e.attr("EventName") + "]" + scope
+		}
 	}
+	return scope
 }

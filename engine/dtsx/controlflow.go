@@ -9,9 +9,12 @@ import (
 	"sluice/project"
 )
 
+// Values of TransactionOption.
+const notSupported, required = "0", "2"
+
 // container converts the tasks and event handlers of the package or of a container.
 func (p *part) container() project.Container {
-	c := project.Container{Transaction: p.element.attr("TransactionOption") == "2", ControlFlow: p.controlFlow(p.element)}
+	c := project.Container{Transaction: p.element.attr("TransactionOption") == required, ControlFlow: p.controlFlow(p.element)}
 	p.otherHandlers(&c)
 	if absorbs(p.element) && p.element.first("ForEachEnumerator") == nil || p.element.parent == nil && tolerates(p.element) {
 		p.note("errors did not fail it, so its tasks are in a loop of one pass that ignores failure")
@@ -150,6 +153,11 @@ func (k *pkg) task(e *element) project.Task {
 			q.refusal, task.Kind, task.Settings = p.refusal, control.Sequence.Name, nil
 			task.Tasks = append(task.Tasks, q.placeholderTask(was, e))
 		}
+	}
+	if e.attr("TransactionOption") == required && (task.Kind == project.DataFlow || task.Kind == control.ExecutePackage.Name) {
+		// Only a container can be one. Execute SQL is one already, and the other tasks change no database.
+		task = p.sequence(task.Name+" transaction", project.ControlFlow{Tasks: []project.Task{task}})
+		task.Transaction = true
 	}
 	task = p.withHandlers(task, holds)
 	p.checkOptions()

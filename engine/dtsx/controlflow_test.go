@@ -169,3 +169,29 @@ func TestCardsKeepTheirOrderWithoutOverlapAndAnnotationsBecomeNotes(t *testing.T
 		t.Errorf("the notes are %v", pkg.Notes)
 	}
 }
+
+func TestATaskThatRequiresATransactionHasOne(t *testing.T) {
+	call := task("Call", "Microsoft.ExecutePackageTask", with("DTS:TransactionOption=2"), data("ExecutePackageTask", nil, group("PackageName", "c.dtsx")))
+	i := withLog(importing(t, "p.dtsx", packageOf(tasks(call)),
+		"c.dtsx", packageOf(managers(database), arrows("Log>Bad"), tasks(logs("Log", "System::TaskName"), sql("Bad", "SELECT * FROM absent")))))
+	i.reports(true)
+	if report := i.Run(i.local(), engine.Options{}); report.Status != flow.Failed {
+		t.Errorf("it ended as %s", report.Status)
+	}
+	i.wantRows("SELECT * FROM log", "")
+}
+
+func TestADisabledPackageRunsNothing(t *testing.T) {
+	i := withLog(importing(t, "p.dtsx", packageWith(with("DTS:Disabled=True"), managers(database), tasks(logs("Log", "System::TaskName")))))
+	i.run()
+	i.wantRows("SELECT * FROM log", "")
+}
+
+func TestAConfigurationSetsTheVariableInTheScopeThatItNames(t *testing.T) {
+	i := withLog(importing(t, "p.dtsx", packageWith(with("DTS:EnableConfig=True"), managers(database), variables(variable("V", "8", "outer")), arrows("Box>Log"),
+		group("DTS:Configurations", tag("DTS:Configuration", with("DTS:ConfigurationType=1", `DTS:ConfigurationString=C:\p.dtsConfig`))),
+		tasks(task("Box", "STOCK:SEQUENCE", nil, variables(variable("V", "8", "inner")), tasks(logs("Log", "User::V"))), logs("Log", "User::V"))),
+		"p.dtsConfig", group("DTSConfiguration", tag("Configuration", with(`Path=\Package\Box.Variables[User::V].Properties[Value]`), group("ConfiguredValue", "given")))))
+	i.run()
+	i.wantRows("SELECT * FROM log", "given outer")
+}

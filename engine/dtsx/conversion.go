@@ -13,6 +13,8 @@ import (
 type change struct {
 	from, to field
 	onError  string
+	// rounds is set if even a text is rounded to make an int.
+	rounds bool
 }
 
 // needsCast reports whether only a cast converts as SSIS does: TRUE is -1 or "True", and a GUID has braces.
@@ -26,7 +28,7 @@ func (s *step) dataConversion() {
 	names := in
 	for _, e := range columnsOf(s.output()) {
 		to := s.addField(&names, e)
-		changes = append(changes, change{s.field(&in, e.property("SourceInputColumnLineageID")), to, failure(e, to.typ)})
+		changes = append(changes, change{from: s.field(&in, e.property("SourceInputColumnLineageID")), to: to, onError: failure(e, to.typ)})
 	}
 	s.outputs[s.output()] = s.convert(in, changes, spelling(s.element), "")
 }
@@ -57,7 +59,7 @@ func (s *step) convert(in stream, changes []change, spelt transform.Spelling, do
 			cuts := c.onError == flow.Ignore && to.Length > 0
 			settings.Columns = append(settings.Columns, transform.Conversion{
 				Input: c.from.input(), Type: typeName(to), As: as(c.to, c.from.name),
-				Round: spec.BoolOf(to.Kind == column.Decimal || to.Kind == column.Int && from.Kind != column.Text && from.Kind != column.Int),
+				Round: spec.BoolOf(to.Kind == column.Decimal || to.Kind == column.Int && from.Kind != column.Int && (from.Kind != column.Text || c.rounds)),
 				Cut:   spec.BoolOf(cuts || to.Kind == column.Date),
 			})
 			if rows.put(c.to); c.onError != flow.Ignore || ignores(c) {

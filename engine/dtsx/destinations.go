@@ -49,26 +49,41 @@ func (s *step) written(list []mapped, stored func(string) string) (columns []flo
 	return columns
 }
 
-// fit makes ahead of a database the conversions that OLE DB made on the way, and Sluice would refuse:
-// it drops the time of day for a date, and reads a date in text by the locale. rounds is for a statement's decimals.
+// fit makes ahead of a database the conversions that OLE DB made on the way, and Sluice would refuse or make otherwise:
+// it drops the time of day for a date, and reads text by the locale. rounds is for a statement's decimals.
 func (s *step) fit(in stream, list []mapped, onError string, rounds bool) stream {
 	var changes []change
-	names := in
+	names, spelt, mayFail := in, spelling(s.element), false
 	for i, m := range list {
 		from, to := m.from.typ, typeOf(m.to)
 		loses := from.Kind.Dated() && from.Kind != column.Date && to.Kind == column.Date ||
 			rounds && to.Kind.Exact() && (from.Kind == column.Float || from.Kind == column.Decimal && from.Scale > to.Scale)
-		// A row that fails here would not reach the component's error output.
-		if loses || onError == "" && ((from.Kind == column.Text || from.Kind == column.Int) && to.Kind.Dated() || from.Kind == column.DateTime && (to.Kind == column.Time || to.Kind.Numeric())) {
+		reads := from.Kind == column.Text && (to.Kind.Dated() || to.Kind.Numeric() && spelt.DecimalMark != "") ||
+			from.Kind == column.Int && to.Kind.Dated() || from.Kind == column.DateTime && (to.Kind == column.Time || to.Kind.Numeric())
+		if reads && onError == flow.Ignore && s.isWired(s.output()) {
+			// A row that failed in a helper could not go on.
+			s.ask("it ignores errors, so %s is no longer converted by the locale; convert it ahead of this", m.from.name)
+		} else if loses || reads {
 			list[i].from = field{name: names.unusedName(m.from.name + " as " + to.Kind.String()), typ: to}
 			names.append(list[i].from)
-			changes = append(changes, change{from: m.from, to: list[i].from})
+			changes, mayFail = append(changes, change{from: m.from, to: list[i].from, rounds: true}), mayFail || reads
 		}
 	}
 	if changes == nil {
 		return in
+	} else if !mayFail || onError == "" {
+		return s.convert(in, changes, spelt, "types")
 	}
-	return s.convert(in, changes, spelling(s.element), "types")
+	for i := range changes {
+		changes[i].onError = flow.Redirect
+	}
+	rows := s.convert(in, changes, spelt, "types")
+	if onError == flow.Ignore {
+		s.discard(flow.ErrorPort.Name)
+	} else {
+		s.unfit = new(errorRows(rows.from, in.fields))
+	}
+	return rows
 }
 
 func (s *step) tableDestination() {

@@ -36,9 +36,8 @@ type importer struct {
 	folders map[string]*folder
 	// parameters has the names of the project's, and variables those in any package.
 	parameters, variables, connections, packageNames names
-	// secrets names the values that are used as passwords.
-	secrets map[string]bool
-	places  map[placeKey]*Place
+	secrets                                          secretNames
+	places                                           map[placeKey]*Place
 	// made has the name of each connection, by its original name, kind and settings.
 	made map[string]string
 }
@@ -68,7 +67,7 @@ func Import(ctx context.Context, path string) (*Result, error) {
 
 func convert(ctx context.Context, source *source) (*Result, error) {
 	m := &importer{
-		source: source, files: map[string]*pkg{}, folders: map[string]*folder{}, secrets: map[string]bool{},
+		source: source, files: map[string]*pkg{}, folders: map[string]*folder{}, secrets: secretNames{},
 		parameters: names{}, variables: names{}, connections: names{}, packageNames: names{}, places: map[placeKey]*Place{}, made: map[string]string{},
 	}
 	m.Project = &project.Project{Format: project.Format, Name: printable(source.name)}
@@ -76,6 +75,7 @@ func convert(ctx context.Context, source *source) (*Result, error) {
 	for i := 0; i < len(source.packages) && ctx.Err() == nil; i++ {
 		m.load(source.packages[i])
 	}
+	m.followSecrets()
 	for _, stage := range []func(*pkg){(*pkg).declareParameters, (*pkg).declareValues, (*pkg).convert, (*pkg).verify} {
 		for _, k := range m.packages {
 			if ctx.Err() == nil {
@@ -105,7 +105,7 @@ func (m *importer) load(file string) {
 	report.Package = m.packageNames.claim(stem(file), "Package")
 	k := newPackage(m, root, report, m.folder(path.Dir(file)))
 	m.files[file], m.packages = k, append(m.packages, k)
-	secretValues(root, m.secrets)
+	m.secrets.addUsed(root)
 	for e := range root.walk() {
 		if e.name == "ExecutePackageTask" {
 			if called := k.calledFile(e); called != "" {
@@ -153,7 +153,7 @@ func (m *importer) folder(at string) *folder {
 			continue
 		}
 		root, err := m.source.load(file)
-		switch secretValues(root, m.secrets); {
+		switch m.secrets.addUsed(root); {
 		case err != nil:
 			m.Report.Problems = append(m.Report.Problems, spec.Problem{Severity: spec.Warning, Message: fmt.Sprintf("%s was left out: %v", file, err)})
 		case root.name == "ConnectionManager":

@@ -115,9 +115,7 @@ func (p *part) statement() *control.ExecuteSQLSettings {
 }
 
 func (p *part) sql(text string) spec.SQL {
-	if strings.Contains(text, removed) {
-		p.ask("a password was taken out of its SQL, at %s", removed)
-	}
+	p.reportRemoved(text, "its SQL")
 	return spec.SQL(strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")))
 }
 

@@ -102,9 +102,7 @@ func days(f field) string {
 func (p *part) translate(text string, how reading) string {
 	tokens := tokenize(text)
 	how.path = how.path || p.mentionsPath(tokens, 0)
-	if strings.Contains(text, removed) {
-		p.ask("a password was taken out of an expression, at %s", removed)
-	}
+	p.reportRemoved(text, "an expression")
 	for i, t := range tokens {
 		literal, isText := t.literal()
 		switch {

@@ -53,8 +53,8 @@ func (p *part) checkOptions() {
 	if forced := e.attr("ForceExecutionResult"); forced == "1" || forced == "2" {
 		p.lose("its ForceExecutionResult was dropped, so it ends as its work does")
 	}
-	for around := e.parent; around != nil && e.attr("TransactionOption") == "0"; around = around.parent {
-		if around.attr("TransactionOption") == "2" {
+	for around := e.parent; around != nil && e.attr("TransactionOption") == notSupported; around = around.parent {
+		if around.attr("TransactionOption") == required {
 			p.lose("it stayed outside the transaction around it, and now joins that; move it out, or to an on-error flow")
 		}
 	}

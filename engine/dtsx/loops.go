@@ -41,17 +41,7 @@ func (p *part) foreachLoop(t *project.Task) {
 	case "ForEachFileEnumerator":
 		p.overFiles(s, enumerator, results)
 	case "ForEachItemEnumerator":
-		s.Over = "list"
-		for _, result := range results {
-			s.Variables = append(s.Variables, spec.VariableName(result.variable))
-		}
-		for _, item := range enumerator.data().all("FEIEItem") {
-			var values []spec.Value
-			for _, result := range results {
-				values = append(values, spec.Value(plain(nth(item.children, result.position).attr("Value"))))
-			}
-			s.Items = append(s.Items, control.Item{Values: values})
-		}
+		p.overItems(s, enumerator, results)
 	case "ForEachADOEnumerator":
 		p.overRows(s, enumerator, results)
 	case "":
@@ -65,6 +55,28 @@ func (p *part) foreachLoop(t *project.Task) {
 		s.OnFailure = "continue"
 	}
 	define(t, control.ForeachLoop, s)
+}
+
+func (p *part) overItems(s *control.ForeachSettings, enumerator *element, results []numbered) {
+	s.Over = "list"
+	for _, result := range results {
+		s.Variables = append(s.Variables, spec.VariableName(result.variable))
+	}
+	for _, item := range enumerator.data().all("FEIEItem") {
+		var values []spec.Value
+		for _, result := range results {
+			saved := nth(item.children, result.position)
+			text := plain(saved.attr("Value"))
+			if text != "" && slices.ContainsFunc(p.values, func(v *value) bool { return v.secret && v.Name == result.variable }) {
+				// Should the loop stay a placeholder, its text must not have it either.
+				saved.set("Value", removed)
+				text = "${" + p.passwordParameter("an item") + "}"
+			}
+			p.reportRemoved(text, "an item")
+			values = append(values, spec.Value(text))
+		}
+		s.Items = append(s.Items, control.Item{Values: values})
+	}
 }
 
 func (p *part) overFiles(s *control.ForeachSettings, enumerator *element, results []numbered) {

@@ -80,6 +80,12 @@ func (k *pkg) convert() {
 	}
 	k.keepSession()
 	k.addFirstAndLast()
+	if isTrue(k.root.attr("Disabled")) {
+		all := k.sequence("Disabled package", project.ControlFlow{})
+		all.Container, all.Disabled = k.result.Container, true
+		k.result.Container = project.Container{ControlFlow: project.ControlFlow{Tasks: []project.Task{all}}}
+		k.whole.ask("it was disabled, so its tasks are in a disabled Sequence")
+	}
 	k.finishValues()
 	if isTrue(k.root.attr("SaveCheckpoints")) {
 		k.whole.lose("checkpoints were dropped, so a run after a failure starts at the beginning, unless it is given --resume")

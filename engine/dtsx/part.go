@@ -88,6 +88,7 @@ func (p *part) setting(property, saved string) string {
 	if text := p.take(property); text != "" {
 		return embed(p.translate(text, reading{}))
 	}
+	p.reportRemoved(saved, "its "+property)
 	return plain(saved)
 }
 

@@ -27,7 +27,8 @@ func (p *part) placeholderTask(was string, e *element) project.Task {
 	return task
 }
 
-// What is left out of an original's text: the designer's bookkeeping, and what has been converted by itself.
+// What is left out of an original's text: the designer's bookkeeping, what has been converted by itself, and a
+// program's arguments, which may hold a password.
 var (
 	dullAttributes = []string{"refId", "DTSID", "TaskContact", "contactInfo", "description", "lineageId", "externalMetadataColumnId", "UITypeEditor", "typeConverter", "Arguments"}
 	dullElements   = []string{"Executables", "PrecedenceConstraints", "EventHandlers", "Variables", "BinaryItem", "externalMetadataColumns"}
@@ -42,7 +43,7 @@ func describe(e *element, indent string, code, rest *strings.Builder) {
 		}
 	}
 	switch {
-	case e == nil || slices.Contains(dullElements, e.name) || e.attr("name") == "BinaryCode":
+	case e == nil || slices.Contains(dullElements, e.name) || e.attr("name") == "BinaryCode" || e.attr("Name") == "Arguments":
 		return
 	case e.name == "ProjectItem":
 		addFile(e.attr("Name"), e.content)

@@ -1,6 +1,7 @@
 package dtsx
 
 import (
+	"regexp"
 	"strings"
 
 	"sluice/engine/spec"
@@ -9,18 +10,23 @@ import (
 // removed stands where a password was. It is no valid SQL, so a statement that needs the password fails.
 const removed = "<password removed>"
 
+// addressKey is a key that marks a text as a connection string.
+const addressKey = `\s*(data source|server|host|provider|dsn|driver|user id|uid|initial catalog|database|accountname)\s*=`
+
 var (
 	notSecret = lazyPattern(`(?i)(path|file|folder|query|sql|table|column|url|uri|endpoint|delimiters?|defaultcredentials)$`)
 	// hintsAtSecret spares most texts the slower patterns.
-	hintsAtSecret    = []string{"passw", "pwd", "key=", "://", "secret", "token=", "sig="}
-	connectionString = lazyPattern(`(?i)(^|[;"'])\s*(data source|server|host|provider|dsn|driver|user id|uid|initial catalog|database|accountname)\s*=[^;]*;`)
-	secretPair       = lazyPattern(`(?i)((?:^|[;"'])\s*(?:[\w ]+:database )?(?:password|pwd|accountkey)\s*=\s*)(?:\\"[^"]*\\"|"(?:[^"\s+]|"")(?:[^"]|"")*"|'[^']*'|\{(?:[^}]|\}\})*\}|[^;"\r\n]+)`)
-	secretInSQL      = lazyPattern(`(?i)((?:\b(?:with|by)\s+password|\bold_password|@\w*password|[\s,]secret)\s*=\s*)N?'(?:[^'"]|'')+'`)
-	secretInURL      = lazyPattern(`(\w://[^\s:/@"]+:)[^\s/@"]+@`)
-	secretInQuery    = lazyPattern(`(?i)([?&](?:amp;)?\w*(?:password|pwd|secret|token|api_?key|sig)=)[^&\s"'<\\]+`)
-	secretInCode     = lazyPattern(`(?i)((?:passw|pwd|secret|api_?key)\w*"?(?:\]\.Value| As String)?\s*[=:,]\s*@?|Credential\(\s*[^,()]+,\s*)"[^"\r\n]+"`)
-	// secretJoined finds the variable that follows "…Password=" in an expression.
-	secretJoined = lazyPattern(`(?i)(?:password|pwd)\s*=\s*"\s*\+\s*(@\[[^\]]+\]|@\w+)`)
+	hintsAtSecret    = []string{"passw", "pwd", "key=", "://", "secret", "token=", "sig=", " -p", " /p"}
+	connectionString = lazyPattern(`(?i)(^|["'])` + addressKey + `[^;]*;|;` + addressKey)
+	secretPair       = lazyPattern(`(?i)((?:^|[;"'])\s*(?:[\w ]+:database )?(?:password|pwd|accountkey)\s*=\s*)(?:\\"[^"]*\\"|"(?:[^"\s+]|"")(?:[^"]|"")*"|` +
+		// In an expression, a quote that is followed by + ends the string, and what it opened is filled from elsewhere.
+		`'(?:[^'"]|"\s*[^\s+'])*"?'|\{(?:[^}"]|"\s*[^\s+}]|\}\})*"?\}|[\\'{]*[^;"\r\n\\'{][^;"\r\n]*)`)
+	secretInSQL   = lazyPattern(`(?i)((?:\b(?:with|by)\s+password|\bold_password|@\w*password|[\s,]secret)\s*=\s*)N?'(?:[^'"]|'')+'`)
+	secretInURL   = lazyPattern(`(\w://[^\s:/@"]+:)[^\s/@"]+@`)
+	secretInQuery = lazyPattern(`(?i)([?&](?:amp;)?\w*(?:password|pwd|secret|token|api_?key|sig)=)[^&\s"'<\\]+`)
+	secretInCode  = lazyPattern(`(?i)((?:passw|pwd|secret|api_?key)\w*"?(?:\]\.Value| As String)?\s*[=:,]\s*@?|Credential\(\s*[^,()]+,\s*)"[^"\r\n]+"`)
+	// secretInCommand finds the password in a command line of SQL Server's tools.
+	secretInCommand = lazyPattern(`((?:\b(?i:sqlcmd|bcp|osql)\b|(?:^|[\s"])[-/]U[ "]+)[^\r\n]*?\s[-/]P(?:assword)? *)(?:\\"[^"]+\\"|"[^"\s+][^"\s]*"|[^\s'"\\]+)`)
 )
 
 func namesSecret(name string) bool { return spec.NamesSecret(name) && !notSecret().MatchString(name) }
@@ -54,7 +60,7 @@ func removeSecrets(root *element) {
 	}
 }
 
-// withoutPasswords takes them out of connection strings, URLs and the SQL that makes logins.
+// withoutPasswords takes them out of connection strings, URLs, command lines and the SQL that makes logins.
 func withoutPasswords(text string) string {
 	lower := strings.ToLower(text)
 	for _, hint := range hintsAtSecret {
@@ -62,31 +68,13 @@ func withoutPasswords(text string) string {
 			if connectionString().MatchString(text) {
 				text = secretPair().ReplaceAllString(text, "${1}"+removed)
 			}
-			text = secretInQuery().ReplaceAllString(text, "${1}"+removed)
-			return secretInURL().ReplaceAllString(secretInSQL().ReplaceAllString(text, "${1}"+removed), "${1}"+removed+"@")
+			for _, pattern := range []*regexp.Regexp{secretInQuery(), secretInSQL(), secretInCommand()} {
+				text = pattern.ReplaceAllString(text, "${1}"+removed)
+			}
+			return secretInURL().ReplaceAllString(text, "${1}"+removed+"@")
 		}
 	}
 	return text
-}
-
-// secretValues adds the names, without namespace, of the variables and parameters that a document uses as passwords.
-func secretValues(root *element, names map[string]bool) {
-	for e := range root.walk() {
-		var text string
-		switch {
-		case e.name == "PropertyExpression" && namesSecret(e.attr("Name")):
-			text, e.content = e.content, ""
-		case e.name == "PropertyExpression" || e.name == "Variable":
-			for _, match := range secretJoined().FindAllStringSubmatch(e.content+e.attr("Expression"), -1) {
-				text += " " + match[1]
-			}
-		}
-		for _, t := range tokenize(text) {
-			if t.isVariable() {
-				names[bareName(t.variable())] = true
-			}
-		}
-	}
 }
 
 var (
@@ -111,4 +99,18 @@ func secretPart(program, previous, argument string) int {
 		return 2
 	}
 	return -1
+}
+
+// reportRemoved says so if a password was taken out of a text that the result uses.
+func (p *part) reportRemoved(text, what string) {
+	if strings.Contains(text, removed) {
+		p.ask("a password was taken out of %s, at %s", what, removed)
+	}
+}
+
+// passwordParameter declares one with no value, to stand where a password was.
+func (p *part) passwordParameter(what string) string {
+	name := p.addParameter(p.place.Task+"_password", nil, "")
+	p.ask("%s looked like a password, so it is now the parameter %s, which has no value", what, name)
+	return name
 }

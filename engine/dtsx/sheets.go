@@ -125,5 +125,5 @@ func (s *step) keepFilled(filled []string, headingOf func(string) string) {
 	}
 	kept := transform.SplitOutput{Name: "Filled", Condition: spec.Expression(strings.Join(tests, " && "))}
 	s.outputs[s.output()] = s.help("where", transform.ConditionalSplit, &transform.ConditionalSplitSettings{Outputs: []transform.SplitOutput{kept}}, rows).at(kept.Name)
-	s.components[len(s.components)-1].Discard = []string{"default"}
+	s.discard("default")
 }

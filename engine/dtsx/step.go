@@ -23,6 +23,8 @@ type step struct {
 	outputs    map[*element]stream
 	// own is the position of its own component, or -1 until that is added.
 	own int
+	// unfit is the rows that a helper rejected ahead of that, if any can be. They belong on the same error output.
+	unfit *stream
 }
 
 func (s *step) reset() {
@@ -159,9 +161,9 @@ func (s *step) expect(columns []*element) {
 	s.shapes[s.task.Name][s.place.Component] = schema
 }
 
-// discard marks an output of the step's own component whose rows the original dropped.
+// discard marks an output of the last component added, whose rows the original dropped.
 func (s *step) discard(output string) {
-	s.components[s.own].Discard = append(s.components[s.own].Discard, output)
+	s.components[len(s.components)-1].Discard = []string{output}
 }
 
 // disposition returns the onError setting for an attribute, or "" if it does not apply.
@@ -196,6 +198,9 @@ func (s *step) errorOutput(from string, fields []field) {
 		return
 	}
 	rows := errorRows(from, fields)
+	if s.unfit != nil {
+		rows = s.help("errors", transform.UnionAll, &transform.UnionAllSettings{}, rows, *s.unfit)
+	}
 	var numbers []transform.Derivation
 	for _, e := range columnsOf(output) {
 		flag := cmp.Or(number(e.attr("specialFlags")), slices.Index([]string{"ErrorCode", "ErrorColumn"}, e.attr("name"))+1)

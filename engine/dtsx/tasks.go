@@ -8,6 +8,7 @@ import (
 
 	"sluice/engine/connect/smtp"
 	"sluice/engine/control"
+	"sluice/engine/expr"
 	"sluice/engine/spec"
 	"sluice/project"
 )
@@ -173,7 +174,14 @@ func (p *part) executeProcess(t *project.Task) {
 	if name := data.attr("StandardErrorVariable"); name != "" {
 		s.ErrorOutput = spec.VariableName(p.target(name))
 	}
-	line := &template{text: data.attr("Arguments")}
+	s.Arguments = p.arguments(program)
+	p.ask("it runs %s, which must be there, and mean the same, on this system", baseName(program))
+	define(t, control.ExecuteProcess, s)
+}
+
+// arguments cuts a program's command line into a list, with parameters for its passwords and paths.
+func (p *part) arguments(program string) (list []spec.Value) {
+	line := &template{text: p.element.data().attr("Arguments")}
 	if text := p.take("Arguments"); text != "" {
 		line.text = ""
 		p.unfold(line, text, func(v *value) bool {
@@ -181,19 +189,19 @@ func (p *part) executeProcess(t *project.Task) {
 		}, 0)
 		p.ask("its command line was cut into arguments; a variable's value now stays inside one argument, even with spaces")
 	}
+	for strings.Contains(line.text, removed) {
+		line.text = strings.Replace(line.text, removed, line.addHole(expr.VariableName(p.passwordParameter("an argument")), nil), 1)
+	}
 	previous := ""
 	for _, argument := range argumentPattern().FindAllString(line.text, -1) {
 		argument = strings.NewReplacer(`\"`, `"`, `"`, "").Replace(argument)
 		setting := line.fill(argument)
 		if at := secretPart(program, previous, argument); at >= 0 && !holePattern().MatchString(argument) {
-			name := p.addParameter(p.place.Task+"_password", nil, "")
-			p.ask("an argument looked like a password, so it is now the parameter %s, which has no value", name)
-			setting = plain(argument[:at]) + "${" + name + "}"
+			setting = plain(argument[:at]) + "${" + p.passwordParameter("an argument") + "}"
 		} else if windowsPath().MatchString(argument) || holePattern().MatchString(argument) && strings.Contains(argument, `\`) {
 			setting = p.fillPath(line, argument, stem(baseName(argument)))
 		}
-		s.Arguments, previous = append(s.Arguments, spec.Value(setting)), argument
+		list, previous = append(list, spec.Value(setting)), argument
 	}
-	p.ask("it runs %s, which must be there, and mean the same, on this system", baseName(program))
-	define(t, control.ExecuteProcess, s)
+	return list
 }

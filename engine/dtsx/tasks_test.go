@@ -43,13 +43,13 @@ func TestAProgramGetsItsArgumentsAndGivesItsOutput(t *testing.T) {
 	i.wantRows("SELECT * FROM log", "[two words][n=7]")
 }
 
-func TestBulkInsertBecomesTheStatementThatSSISSends(t *testing.T) {
+func TestBulkInsertBecomesAStatementThatSkipsNoRow(t *testing.T) {
 	i := importing(t, "p.dtsx", packageOf(managers(database, manager("File", "FILE", connectsTo(`C:\Data\Ann's.csv`))), tasks(task("Load", "Microsoft.BulkInsertTask", nil,
 		data("BulkInsertTaskData", with("DestinationConnectionName={DB}", "DestinationTableName=[dbo].[sale]", "SourceConnectionName={File}", "FieldTerminator=Comma {,}", "RowTerminator={LF}", "FirstRow=2"))))))
 	i.reports(true)
 	context, _ := i.Folder.Project(string(i.Result.Project.Encode())).Context(nil)
 	settings, _ := control.ExecuteSQL.Decode(i.Result.Project.Packages[0].Tasks[0].Settings)
-	const want = `BULK INSERT [dbo].[sale] FROM 'C:\Data\Ann''s.csv' WITH (FIELDTERMINATOR = ',', ROWTERMINATOR = '0x0a', CODEPAGE = 'RAW', FIRSTROW = 2, CHECK_CONSTRAINTS)`
+	const want = `BULK INSERT [dbo].[sale] FROM 'C:\Data\Ann''s.csv' WITH (FIELDTERMINATOR = ',', ROWTERMINATOR = '0x0a', CODEPAGE = 'RAW', MAXERRORS = 0, FIRSTROW = 2, CHECK_CONSTRAINTS)`
 	if got, err := context.Values.Evaluate(string(settings.(*control.ExecuteSQLSettings).SQLExpression)); err != nil || got.String(0) != want {
 		t.Errorf("got %v, %v", got, err)
 	}

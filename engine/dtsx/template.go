@@ -15,6 +15,12 @@ type template struct {
 
 var holePattern = lazyPattern(`zhole(\d+)z`)
 
+// addHole returns the word for an expression, which may be a lone variable.
+func (t *template) addHole(expression string, lone *value) string {
+	t.holes, t.values = append(t.holes, expression), append(t.values, lone)
+	return fmt.Sprintf("zhole%dz", len(t.holes)-1)
+}
+
 // fill returns part of the text as a setting.
 func (t *template) fill(text string) string { return t.fillHoles(plain(text)) }
 
@@ -49,8 +55,7 @@ func (p *part) unfold(t *template, text string, inline func(*value) bool, steps 
 		case v != nil && v.formula == "" && inline(v):
 			t.text += v.saved
 		default:
-			t.text += fmt.Sprintf("zhole%dz", len(t.holes))
-			t.holes, t.values = append(t.holes, p.translate(join(term), reading{})), append(t.values, v)
+			t.text += t.addHole(p.translate(join(term), reading{}), v)
 		}
 	}
 }

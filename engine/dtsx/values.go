@@ -21,8 +21,8 @@ type value struct {
 	// saved is the text of its design value, and formula its original expression.
 	saved, formula string
 	// isParameter is set if it is a parameter of the project, and object if it is of the type that Sluice lacks.
-	isParameter, object bool
-	assigned, used      bool
+	isParameter, object    bool
+	assigned, used, secret bool
 	// kind is set if it names a place, and suffix then puts back a separator that ended its value.
 	kind   PlaceKind
 	suffix string
@@ -127,11 +127,11 @@ func (k *pkg) findTargets() {
 // declare names a value and reads its default.
 func (k *pkg) declare(v *value, sensitive bool) {
 	wanted := cmp.Or(strings.Trim(notName().ReplaceAllString(bareName(v.qualified), "_"), " "), "value")
-	secret := sensitive || v.Type == "" && !v.object && (namesSecret(wanted) || k.secrets[wanted])
-	if secret && !v.assigned && !strings.Contains(v.formula, "@") {
+	v.secret = sensitive || v.Type == "" && !v.object && k.secrets.has(v.qualified)
+	if v.secret && !v.assigned && !strings.Contains(v.formula, "@") {
 		v.isParameter, v.formula = true, ""
 	}
-	if secret {
+	if v.secret {
 		v.saved = ""
 	} else if v.Default = k.literal(v); windowsPath().MatchString(v.saved) && v.formula == "" {
 		v.holds(kindOfPath(v.saved))
@@ -213,6 +213,8 @@ func (p *part) value(name string) *value {
 		p.whole.ask("the parameter %s is in neither the package nor a Project.params beside it; give it its type and value", v.Name)
 	case v.isParameter && v.Default == nil:
 		p.whole.ask("the parameter %s has no value, as no password is carried over; give it one for each run", v.Name)
+	case v.formula == "":
+		p.whole.reportRemoved(v.saved, "the value of "+v.Name)
 	}
 	if v.used = true; v.isParameter {
 		p.usedParameters = append(p.usedParameters, v)

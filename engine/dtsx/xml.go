@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -74,6 +75,14 @@ func (e *element) attr(name string) string {
 		}
 	}
 	return ""
+}
+
+// set gives an attribute a value, in place of any that it had.
+func (e *element) set(name, text string) {
+	if e != nil {
+		others := slices.DeleteFunc(e.attributes, func(a xml.Attr) bool { return a.Name.Local == name })
+		e.attributes = append(others, xml.Attr{Name: xml.Name{Local: name}, Value: text})
+	}
 }
 
 func (e *element) text() string {
