@@ -85,7 +85,7 @@ func (e *componentEditor) addCommandPages(s *sqldb.CommandSettings) {
 	e.addPage("Statement", above(labelled("SQL", kit.Dock(kit.Bottom, kit.VBox(gap, kit.VBox(0), beside(about, check)), m.sql.content), ""),
 		e.nameRow(), e.connectionRow(e.field("connection"), e.replan), m.sql.originRow(e.replan)), "connection", "sql", "sqlExpression", "sqlFile")
 
-	hint := kit.NewHint("Drag an input column onto each marker. A column may go to several. Click a line to remove it.")
+	hint := kit.NewHint("Drag an input column onto each marker. A column may go to several. Right-click a line to remove it.")
 	outputHint := kit.NewHint("An output replaces the column that is mapped to it. With none, it adds a column of its own name.")
 	e.onRefresh(func() {
 		if outputHint.Hide(); slices.ContainsFunc(m.markers, func(marker sqldb.Marker) bool { return marker.Output }) {

@@ -3,8 +3,6 @@ package editor
 import (
 	"context"
 	"errors"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -163,18 +161,6 @@ func (e *connectionEditor) pathRow(field spec.Field) fyne.CanvasObject {
 	})
 	e.dialog.Focus = entry
 	return labelled(field.Label(), control, strings.TrimSpace(field.Help()+" A relative path starts at "+e.draft.Workspace().Folder()))
-}
-
-var substitution = regexp.MustCompile(`\$\{([^}]*)\}`)
-
-// stemOf returns the fixed part of a file's name, or else the variable that gives the name.
-func stemOf(path string) string {
-	name := filepath.Base(substitution.ReplaceAllString(path, "\x00"))
-	stem := strings.Trim(strings.ReplaceAll(strings.TrimSuffix(name, filepath.Ext(name)), "\x00", ""), "_-. ")
-	if found := substitution.FindAllStringSubmatch(path, -1); stem == "" && found != nil && !strings.ContainsAny(found[len(found)-1][1], `@"(`) {
-		return strings.TrimSpace(found[len(found)-1][1])
-	}
-	return stem
 }
 
 // proposeName names a new connection after its file or database, until the user names it.

@@ -31,7 +31,7 @@ type mappingsPage struct {
 	untried bool
 }
 
-const mappingsHint = "Drag an input column onto the column it goes to. Click a line to remove it."
+const mappingsHint = "Drag an input column onto the column it goes to. Right-click a line to remove it."
 
 func (e *componentEditor) newMappingsPage(mappings *[]flow.Mapping, targets func() (string, column.Schema)) *mappingsPage {
 	m := &mappingsPage{componentEditor: e, mapper: mapper.New(), mappings: mappings, targets: targets, hint: kit.NewHint(mappingsHint)}

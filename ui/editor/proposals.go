@@ -2,6 +2,8 @@ package editor
 
 import (
 	"cmp"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -110,4 +112,16 @@ func likelyMappings(input, targets column.Schema, table string, linked []mapper.
 		}
 	}
 	return links
+}
+
+var substitution = regexp.MustCompile(`\$\{([^}]*)\}`)
+
+// stemOf returns the fixed part of a file's name, or else the variable that gives the name.
+func stemOf(path string) string {
+	name := filepath.Base(substitution.ReplaceAllString(path, "\x00"))
+	stem := strings.Trim(strings.ReplaceAll(strings.TrimSuffix(name, filepath.Ext(name)), "\x00", ""), "_-. ")
+	if found := substitution.FindAllStringSubmatch(path, -1); stem == "" && found != nil && !strings.ContainsAny(found[len(found)-1][1], `@"(`) {
+		return strings.TrimSpace(found[len(found)-1][1])
+	}
+	return stem
 }

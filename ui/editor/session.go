@@ -87,8 +87,8 @@ func (s *session) showError(err error) { s.dialog.SetMessage(kit.Error, Sentence
 
 // showFirst puts the gravest of some problems in the dialog's footer.
 func (s *session) showFirst(problems []spec.Problem) {
-	if i := slices.IndexFunc(problems, func(p spec.Problem) bool { return p.Severity == spec.Error }); i >= 0 {
-		s.dialog.SetMessage(kit.Error, Sentence(problems[i].Message))
+	if first := spec.FirstError(problems); first != nil {
+		s.dialog.SetMessage(kit.Error, Sentence(first.Message))
 	} else if len(problems) > 0 {
 		s.dialog.SetMessage(kit.Warning, Sentence(problems[0].Message))
 	} else {

@@ -13,9 +13,9 @@ import (
 
 // formRows returns the lines of a form for every setting but those with the keys to skip.
 func (s *session) formRows(settings any, changed func(complete bool), skip ...string) (rows []fyne.CanvasObject) {
-	for _, member := range reflect.VisibleFields(reflect.TypeOf(settings).Elem()) {
-		if key := project.KeyOf(member); key != "" && !slices.Contains(skip, key) {
-			rows = append(rows, s.settingRow(settings, key, changed))
+	for _, member := range project.FieldsOf(reflect.TypeOf(settings).Elem()) {
+		if !slices.Contains(skip, member.Key) {
+			rows = append(rows, s.settingRow(settings, member.Key, changed))
 		}
 	}
 	return rows
@@ -24,8 +24,8 @@ func (s *session) formRows(settings any, changed func(complete bool), skip ...st
 // settingRow returns the part of a form for one top-level setting, which may be a list or a group.
 func (s *session) settingRow(settings any, key string, changed func(complete bool)) fyne.CanvasObject {
 	object := reflect.ValueOf(settings).Elem()
-	members := reflect.VisibleFields(object.Type())
-	member := members[slices.IndexFunc(members, func(m reflect.StructField) bool { return project.KeyOf(m) == key })]
+	members := project.FieldsOf(object.Type())
+	member := members[slices.IndexFunc(members, func(m project.Field) bool { return m.Key == key })]
 	switch value := object.FieldByIndex(member.Index); value.Kind() {
 	case reflect.Slice:
 		list, columns := s.settingList(value, member.Tag, changed)
