@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"sluice/engine/connect/cache"
-	"sluice/engine/connect/excel"
 	"sluice/engine/connect/flatfile"
 	"sluice/engine/connect/placeholder"
 	"sluice/engine/connect/sqlite"
@@ -127,67 +126,4 @@ func (p *part) checkDialect(c *connection, selection flow.Selection) {
 	if c.kind == sqlite.ConnectionKind && selection.Table == "" && !wholeSheet().MatchString(string(selection.Query)) {
 		p.lose("its SQL was written for Access, and now goes to SQLite as it is")
 	}
-}
-
-// filePath returns the expression for the path of a File connection manager, which needs no connection in Sluice.
-func (p *part) filePath(reference string, kind PlaceKind) string {
-	manager := p.manager(reference)
-	if manager == nil {
-		p.refuse("its file connection manager is in neither the package nor a .conmgr file beside it")
-		return `""`
-	}
-	p.folder.used[manager] = true
-	q := p.newPart(manager, p.place)
-	path := q.pathExpression("ConnectionString", manager.data().attr("ConnectionString"), kind, manager.attr("ObjectName"))
-	q.refuseOtherExpressions()
-	p.refusal = cmp.Or(p.refusal, q.refusal)
-	return path
-}
-
-func (p *part) cache(name string) *cache.Settings {
-	s, data := &cache.Settings{}, p.element.data()
-	if saved := data.attr("ConnectionString"); saved != "" || p.expressions["ConnectionString"] != "" {
-		s.Path = spec.FilePath(p.pathSetting("ConnectionString", saved, File, name))
-		p.ask("Sluice cannot read a cache file that SSIS wrote; run the Cache Transform that fills it first")
-	}
-	var index []*element
-	for e := range data.walk() {
-		if number(e.attr("IndexPosition")) > 0 {
-			index = append(index, e)
-		}
-	}
-	slices.SortStableFunc(index, func(a, b *element) int { return number(a.attr("IndexPosition")) - number(b.attr("IndexPosition")) })
-	for _, e := range index {
-		s.Index = append(s.Index, cache.IndexColumn{Name: plain(e.attr("ObjectName"))})
-	}
-	return s
-}
-
-func (p *part) workbook(name string, text *template) *excel.Settings {
-	s := &excel.Settings{Header: spec.BoolOf(!strings.Contains(strings.ToUpper(text.text), "HDR=NO"))}
-	file := pairIn(text.text, "data source")
-	if holePattern().MatchString(file) && p.expressions["ExcelFilePath"] == "" {
-		text.lone(file).holds(File)
-		s.Path = spec.FilePath(p.fillPath(text, file, name))
-	} else {
-		p.expressions["ExcelFilePath"] = cmp.Or(p.take("ServerName"), p.expressions["ExcelFilePath"])
-		s.Path = spec.FilePath(p.pathSetting("ExcelFilePath", file, File, name))
-	}
-	if kind := extension(file); kind == ".xls" || kind == ".xlsb" {
-		p.ask("Sluice reads and writes only .xlsx and .xlsm workbooks; save %s as one, and point the connection at that", baseName(file))
-	}
-	return s
-}
-
-// fillPath is template.fill for a path, of which a Windows folder at the start becomes a parameter.
-func (p *part) fillPath(t *template, text, name string) string {
-	known := text
-	if hole := holePattern().FindStringIndex(text); hole != nil {
-		known = text[:strings.LastIndex(text[:hole[0]], `\`)+1]
-	}
-	start := ""
-	if windowsPath().MatchString(known) {
-		start, text = embed(p.pathReference(known, kindOfPath(known), name)), text[len(known):]
-	}
-	return start + t.fill(strings.ReplaceAll(text, `\`, separator))
 }

@@ -1,7 +1,6 @@
 package dtsx
 
 import (
-	"cmp"
 	"strings"
 
 	"sluice/engine/control"
@@ -83,47 +82,6 @@ func (k *pkg) arrow(e *element, from, to string) project.Constraint {
 		p.lose("the arrow from %s needs mending: %s", from, p.refusal)
 	}
 	return arrow
-}
-
-// taskKind returns the name for people of a type of task, and what fills in its kind and settings.
-func taskKind(class string) (title string, convert func(*part, *project.Task)) {
-	switch strings.ToUpper(class) {
-	case "PIPELINE":
-		return "Data Flow Task", (*part).dataFlow
-	case "STOCK:SEQUENCE":
-		return "Sequence Container", func(_ *part, t *project.Task) { t.Kind = control.Sequence.Name }
-	case "STOCK:FORLOOP":
-		return "For Loop Container", (*part).forLoop
-	case "STOCK:FOREACHLOOP":
-		return "Foreach Loop Container", (*part).foreachLoop
-	case "EXECUTESQLTASK":
-		return "Execute SQL Task", (*part).executeSQL
-	case "DBMAINTENANCETSQLEXECUTETASK":
-		return "Execute T-SQL Statement Task", (*part).executeSQL
-	case "BULKINSERTTASK":
-		return "Bulk Insert Task", (*part).bulkInsert
-	case "EXECUTEPACKAGETASK":
-		return "Execute Package Task", (*part).executePackage
-	case "EXPRESSIONTASK":
-		return "Expression Task", (*part).expressionTask
-	case "FILESYSTEMTASK":
-		return "File System Task", (*part).fileSystem
-	case "SENDMAILTASK":
-		return "Send Mail Task", (*part).sendMail
-	case "EXECUTEPROCESS":
-		return "Execute Process Task", (*part).executeProcess
-	case "SCRIPTTASK":
-		return "Script Task", func(p *part, _ *project.Task) { p.refuse(noScripts) }
-	}
-	return spaced(class), func(p *part, _ *project.Task) { p.refuse("Sluice has no such kind of task") }
-}
-
-const noScripts = "Sluice runs no C# or Visual Basic"
-
-var wordStart = lazyPattern(`(\p{Ll})(\p{Lu})`)
-
-func spaced(name string) string {
-	return cmp.Or(wordStart().ReplaceAllString(name, "$1 $2"), "unknown")
 }
 
 func define(t *project.Task, kind *control.Kind, settings any) {

@@ -91,12 +91,3 @@ func (s *step) rewrite(does string, kind *flow.Kind, settings any, in stream) st
 	s.errorOutput(s.place.Component, in.fields)
 	return s.place.Component
 }
-
-// put replaces the field of that name, or else adds it.
-func (s *stream) put(f field) {
-	if slices.Contains(s.schema().Names(), f.name) {
-		s.replace(f.name, f)
-	} else {
-		s.append(f)
-	}
-}

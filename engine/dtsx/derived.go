@@ -84,7 +84,7 @@ func (s *step) characterMap() {
 	})
 }
 
-// derive is convert for expressions.
+// derive sets columns from expressions, in the step's own component or else in a helper that does something.
 func (s *step) derive(in stream, list []derivation, spelt transform.Spelling, does string) stream {
 	if len(list) == 0 {
 		s.note("it sets no column, so it became a Multicast")
@@ -149,10 +149,6 @@ func (s *step) typed(in stream, d *derivation) transform.Derivation {
 	return derived
 }
 
-func isCast(tokens []token, i int) bool {
-	return nth(tokens, i).text == "(" && strings.HasPrefix(strings.ToUpper(nth(tokens, i+1).text), "DT_") && !strings.EqualFold(nth(tokens, i-1).text, "NULL")
-}
-
 // cutCasts makes each cast to a short text cut its value, where Sluice's would refuse it.
 func cutCasts(tokens []token) []token {
 	for i := len(tokens) - 1; i >= 0; i-- {
@@ -165,23 +161,4 @@ func cutCasts(tokens []token) []token {
 		tokens = slices.Replace(tokens, i, end, cut)
 	}
 	return tokens
-}
-
-// operandEnd returns the position after the operand of a cast.
-func operandEnd(tokens []token, i int) int {
-	for i < len(tokens) {
-		switch {
-		case isCast(tokens, i):
-			i = closing(tokens, i) + 1
-		case strings.Contains("-!~.", tokens[i].text):
-			i++
-		case tokens[i].text == "(":
-			return closing(tokens, i) + 1
-		case nth(tokens, i+1).text == "(":
-			return closing(tokens, i+1) + 1
-		default:
-			return i + 1
-		}
-	}
-	return len(tokens)
 }

@@ -3,52 +3,11 @@ package dtsx
 import (
 	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 
 	"sluice/engine/column"
-	"sluice/engine/control"
 	"sluice/engine/expr"
-	"sluice/engine/spec"
-	"sluice/project"
 )
-
-// token is a piece of an SSIS expression, and the space before it.
-type token struct{ space, text string }
-
-var tokenPattern = lazyPattern(`(?s)(\s*)("(?:[^"\\]|\\.)*"|#\{.*?(?:\]|:invalid)\}|#\d+|@?\[[^\]]*\](?:\.\[[^\]]*\])?|@?[\pL_][\pL\pN_@$#]*|\d[\w.]*|\S)`)
-
-func tokenize(text string) (tokens []token) {
-	for _, match := range tokenPattern().FindAllStringSubmatch(text, -1) {
-		tokens = append(tokens, token{match[1], match[2]})
-	}
-	return tokens
-}
-
-func join(tokens []token) string {
-	var text strings.Builder
-	for _, t := range tokens {
-		text.WriteString(t.space + t.text)
-	}
-	return strings.TrimSpace(text.String())
-}
-
-func (t token) isVariable() bool { return len(t.text) > 1 && t.text[0] == '@' }
-
-func (t token) variable() string { return strings.Trim(t.text, "@[]") }
-
-// literal returns the value of a string.
-func (t token) literal() (string, bool) {
-	if !strings.HasPrefix(t.text, `"`) {
-		return "", false
-	}
-	value, err := spec.Values{}.Evaluate(t.text)
-	if err != nil {
-		return "", false
-	}
-	return value.String(0), true
-}
 
 var quoter = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
 
@@ -154,82 +113,5 @@ func (p *part) reference(name string) string {
 	return expr.VariableName(v.Name)
 }
 
-// systemValue returns the expression for a System variable, or "" if there is none. Those that are fixed become literals.
-func (p *part) systemValue(name string) string {
-	if source := p.sourceValue(name); source != "" {
-		return source
-	} else if slices.ContainsFunc(control.SystemVariables, func(v control.SystemVariable) bool { return v.Name == "System::"+name }) {
-		return expr.VariableName("System::" + name)
-	}
-	task := p.element.around("Executable")
-	switch name {
-	case "PackageID":
-		return quote(p.root.attr("DTSID"))
-	case "TaskID":
-		return quote(task.attr("DTSID"))
-	case "ParentContainerGUID":
-		return quote(cmp.Or(task, p.root).holder().attr("DTSID"))
-	case "VersionGUID", "CreatorName", "CreatorComputerName", "VersionComments":
-		return quote(p.root.attr(name))
-	case "VersionBuild", "VersionMinor", "LocaleID":
-		return strconv.Itoa(number(p.root.attr(name)))
-	case "VersionMajor":
-		return strconv.Itoa(cmp.Or(number(p.root.attr(name)), 1))
-	case "CreationDate":
-		if created := p.literal(&value{qualified: name, saved: p.root.attr(name), Parameter: project.Parameter{Type: "datetime"}}); created != nil {
-			return "((DT_DBTIMESTAMP)" + quote(created.Text) + ")"
-		}
-	case "InteractiveMode", "OfflineMode":
-		return "FALSE"
-	case "ServerExecutionID":
-		// So it is in SSIS too, outside its catalog.
-		return "0"
-	case "EventHandlerStartTime":
-		return expr.VariableName("System::ContainerStartTime")
-	case "ErrorCode":
-		p.ask("System::ErrorCode is always -1, as Sluice's errors have no numbers; System::ErrorDescription has the message")
-		return "(-1)"
-	}
-	return ""
-}
-
 // mostSteps bounds how many variables' expressions are followed from one.
 const mostSteps = 4
-
-func (p *part) isPath(v *value, steps int) bool {
-	return v != nil && (v.kind == File || v.kind == Folder || p.filePaths[v.qualified] || windowsPath().MatchString(v.saved) ||
-		steps < mostSteps && p.formulaIsPath(v, steps))
-}
-
-func (p *part) formulaIsPath(v *value, steps int) bool {
-	if _, known := p.pathFormulas[v]; !known {
-		p.pathFormulas[v] = false
-		p.pathFormulas[v] = p.mentionsPath(tokenize(v.formula), steps+1)
-	}
-	return p.pathFormulas[v]
-}
-
-func (p *part) mentionsPath(tokens []token, steps int) bool {
-	return slices.ContainsFunc(tokens, func(t token) bool {
-		literal, _ := t.literal()
-		return len(literal) > 2 && windowsPath().MatchString(literal) || t.isVariable() && p.isPath(p.find(t.variable()), steps)
-	})
-}
-
-// localPath returns what a string is to become if it is part of a path, or else "". rest is what follows it.
-func (p *part) localPath(text string, rest []token, how reading) string {
-	local := func(text string) string { return quote(strings.ReplaceAll(text, `\`, separator)) }
-	switch {
-	case how.columns == nil && len(text) > 2 && windowsPath().MatchString(text):
-		next, _ := nth(rest, 1).literal()
-		cut := strings.LastIndexAny(text, `\/`)
-		if nth(rest, 0).text != "+" || strings.HasPrefix(next, `\`) || cut == len(text)-1 {
-			return "(" + p.pathReference(text, kindOfPath(text), stem(baseName(text))) + ")"
-		}
-		return "(" + p.pathReference(text[:cut], Folder, baseName(text[:cut])) + " + " + local(text[cut:]) + ")"
-	case how.path && separator != `\` && strings.Contains(text, `\`) && !strings.Contains(text, "'") && !windowsPath().MatchString(text):
-		p.whole.note("in expressions that work on paths, \\ became %s", separator)
-		return local(text)
-	}
-	return ""
-}

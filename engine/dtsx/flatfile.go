@@ -3,16 +3,11 @@ package dtsx
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sluice/engine/connect/flatfile"
 	"sluice/engine/spec"
 )
-
-func count(n int) spec.Count { return spec.Count(strconv.Itoa(n)) }
-
-const yes = spec.Bool("true")
 
 func (p *part) flatFile(name string) *flatfile.Settings {
 	data := p.element.data()

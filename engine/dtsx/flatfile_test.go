@@ -47,3 +47,16 @@ func TestTextIsReadByTheLocaleOfWhatConvertsIt(t *testing.T) {
 		})
 	}
 }
+
+func TestAPathMayHaveAPartThatIsEmptyOrSetLater(t *testing.T) {
+	for _, path := range with(`@Root + @Empty + "\\in.csv"`, `@Root + "\\" + @Empty + "in.csv"`, `@Later + "\\in.csv"`) {
+		t.Run(path, func(t *testing.T) {
+			i := importing(t, "p.dtsx", packageOf(managers(file("in.csv", "a", sets("ConnectionString", path)), file("out.csv", "a")),
+				variables(variable("Root", "8", `D:\Inbox`), variable("Empty", "8", ""), variable("Later", "8", "")), arrows("Set>Load"), tasks(
+					task("Set", "Microsoft.ExpressionTask", nil, data("ExpressionTask", with("Expression=@Later = @Root"))),
+					dataFlow("Load", "In.Out>Write.In", fileSource("In", "in.csv", "a i4"), fileDestination("Write", "out.csv", "In[a]>a")))), "inbox/in.csv", "a\n1\n")
+			i.run()
+			i.wantFile("out.csv", "a 1")
+		})
+	}
+}

@@ -3,9 +3,7 @@ package dtsx
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"sluice/engine/expr"
 	"sluice/engine/spec"
 	"sluice/project"
 )
@@ -151,42 +149,4 @@ func unjoined(c *project.ControlFlow, end func(project.Constraint) string) (foun
 		}
 	}
 	return found
-}
-
-// sourceValue returns the expression for a System variable that tells which task raised an event, or "" if the name is no such one.
-func (p *part) sourceValue(name string) string {
-	read := map[string]func(*element) string{
-		"SourceName":        func(e *element) string { return e.attr("ObjectName") },
-		"SourceID":          func(e *element) string { return e.attr("DTSID") },
-		"SourceDescription": func(e *element) string { return e.attr("Description") },
-		"SourceParentGUID":  func(e *element) string { return e.holder().attr("DTSID") },
-	}[name]
-	handler, failed := p.element.around("EventHandler"), expr.VariableName("System::SourceName")
-	switch {
-	case read == nil:
-		return ""
-	case handles(handler, before, after) && p.raiser == nil:
-		p.refuse("System::%s differs for each copy of its handler; use it in the handler's tasks instead", name)
-	case handles(handler, before, after):
-		return quote(read(p.raiser))
-	case name == "SourceName":
-	default:
-		return p.byFailedTask(handler.around("Executable"), failed, read)
-	}
-	return failed
-}
-
-// byFailedTask returns an expression that picks a text by the name of the task that failed inside a container.
-func (p *part) byFailedTask(owner *element, failed string, read func(*element) string) string {
-	const most = 50
-	var cases []string
-	for e := range owner.walk() {
-		if name := p.named[e]; name != "" && e != owner && e.around("EventHandler") == nil {
-			cases = append(cases, failed+" == "+quote(name)+" ? "+quote(read(e))+" : ")
-		}
-	}
-	if len(cases) > most {
-		p.refuse("it asks for more than the name of the task that failed, among over %d; use System::SourceName", most)
-	}
-	return "(" + strings.Join(cases, "") + quote(read(cmp.Or(owner, p.root))) + ")"
 }

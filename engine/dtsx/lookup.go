@@ -9,7 +9,6 @@ import (
 	"sluice/engine/connect/excel"
 	"sluice/engine/flow"
 	"sluice/engine/lookup"
-	"sluice/engine/transform"
 )
 
 // asDatabase returns the rules for a key that SQL Server compared, taking its collation for the usual one.
@@ -105,24 +104,4 @@ func (s *step) fetchKeys(settings *lookup.Settings) {
 	if len(settings.Keys) > 0 {
 		settings.Order = []lookup.Order{{Reference: settings.Keys[0].Reference}}
 	}
-}
-
-// cacheTransform fills the cache from a branch if the cache has other columns than the input, since Sluice caches those as they are.
-func (s *step) cacheTransform() {
-	in, c := s.input(), s.connection(cache.ConnectionKind)
-	settings, picks := &cache.TransformSettings{Connection: c.name, Duplicates: "first"}, &transform.SelectColumnsSettings{}
-	if isTrue(s.element.property("TreatDuplicateKeysAsError")) {
-		settings.Duplicates = flow.Fail
-	}
-	for _, e := range s.inputColumns() {
-		if f, name := s.origin(in, e), e.property("CacheColumnName"); name != "" {
-			picks.Columns = append(picks.Columns, transform.SelectedColumn{Name: f.input(), As: as(field{name: plain(name)}, f.name)})
-		}
-	}
-	if !slices.ContainsFunc(picks.Columns, func(c transform.SelectedColumn) bool { return c.As != "" }) {
-		s.outputs[s.output()] = s.add(cache.TransformKind, settings, in)
-		return
-	}
-	s.add(cache.TransformKind, settings, s.help("columns", transform.SelectColumns, picks, in))
-	s.outputs[s.output()] = in
 }

@@ -14,10 +14,10 @@ func (p *part) forLoop(t *project.Task) {
 	if tolerates(p.element) {
 		p.lose("it went on after a failed pass, and now ends there")
 	}
-	part := func(attribute string) spec.Expression {
+	translated := func(attribute string) spec.Expression {
 		return spec.Expression(p.translate(p.element.attr(attribute), reading{}))
 	}
-	define(t, control.ForLoop, &control.ForSettings{Start: part("InitExpression"), While: part("EvalExpression"), Step: part("AssignExpression")})
+	define(t, control.ForLoop, &control.ForSettings{Start: translated("InitExpression"), While: translated("EvalExpression"), Step: translated("AssignExpression")})
 }
 
 // enumerated returns a property of a Foreach Loop's enumerator, which keeps each in an element of its own.
@@ -125,45 +125,4 @@ func (k *pkg) spareVariable() string {
 	k.variables.add(name)
 	k.result.Variables = append(k.result.Variables, project.Parameter{Name: name})
 	return name
-}
-
-// overRows gives the loop the query of the Execute SQL task that filled its variable.
-func (p *part) overRows(s *control.ForeachSettings, enumerator *element, results []numbered) {
-	filler := p.fillerOf(p.element)
-	if filler == nil || enumerated(enumerator, "EnumType") == "EnumerateTables" {
-		p.refuse("its rows come from %s, and Sluice has no variables of the type Object; give a Foreach Loop the query instead", enumerated(enumerator, "VarName"))
-		return
-	}
-	q := p.newPart(filler, p.place)
-	query := q.statement()
-	q.refuseOtherExpressions()
-	p.refusal = cmp.Or(p.refusal, q.refusal)
-	s.Over, s.Connection, s.Parameters, s.Results = "rows", query.Connection, query.Parameters, p.inOrder(results)
-	s.Query, s.QueryExpression, s.QueryFile = query.SQL, query.SQLExpression, query.SQLFile
-}
-
-// fillerOf returns the Execute SQL task whose rows a loop goes through, if the query can move into the
-// loop: nothing else mentions the variable, and the loop is all that follows the task.
-func (k *pkg) fillerOf(loop *element) (filler *element) {
-	name := enumerated(loop.first("ForEachEnumerator"), "VarName")
-	if name == "" {
-		return nil
-	}
-	arrows := loop.parent.parent.all("PrecedenceConstraints", "PrecedenceConstraint")
-	for _, task := range loop.parent.children {
-		if task.data().first("ResultBinding").attr("DtsVariableName") != name || isTrue(task.attr("Disabled")) {
-			continue
-		}
-		for _, arrow := range arrows {
-			if from, to := arrow.attr("From") == task.attr("refId"), arrow.attr("To") == loop.attr("refId"); from && to {
-				filler = task
-			} else if from {
-				return nil
-			}
-		}
-	}
-	if filler != nil && k.readsObject(name, loop.first("ForEachEnumerator").data()) {
-		return nil
-	}
-	return filler
 }

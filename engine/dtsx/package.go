@@ -1,11 +1,6 @@
 package dtsx
 
 import (
-	"cmp"
-	"path"
-	"slices"
-	"strings"
-
 	"sluice/engine/column"
 	"sluice/engine/spec"
 	"sluice/project"
@@ -101,52 +96,4 @@ func (k *pkg) addFirstAndLast() {
 		c.Tasks = []project.Task{inner}
 	}
 	surround(&k.result.ControlFlow, first, last)
-}
-
-// calledFile returns the file of the package that an Execute Package task's data names, or "".
-func (k *pkg) calledFile(call *element) string {
-	name := call.first("PackageName").text()
-	if manager := k.manager(call.first("Connection").text()); manager.attr("CreationName") == "FILE" {
-		name = manager.data().attr("ConnectionString")
-	} else if manager != nil {
-		// It is stored in a server, under a name with no extension.
-		name += ".dtsx"
-	}
-	if extension(name) != ".dtsx" {
-		return ""
-	}
-	return k.source.find(path.Clean(k.folder.path), baseName(name))
-}
-
-// checkCalls finds a package that would run itself.
-func (k *pkg) checkCalls() {
-	reached := map[*pkg]bool{}
-	for waiting := slices.Clone(k.calls); len(waiting) > 0; waiting = waiting[1:] {
-		if next := waiting[0]; !reached[next] {
-			reached[next], waiting = true, append(waiting, next.calls...)
-		}
-	}
-	if reached[k] {
-		k.whole.lose("it runs itself, directly or through other packages, which Sluice refuses; use a loop")
-	}
-}
-
-// className returns the name of a task's or enumerator's type as format 8 has it, without Microsoft's prefix.
-func className(e *element) string {
-	name, _, _ := strings.Cut(cmp.Or(e.attr("ExecutableType"), e.attr("CreationName")), ",")
-	if e.first("ObjectData", "pipeline") != nil {
-		return "Pipeline"
-	} else if e.first("ObjectData", "ExecutePackageTask") != nil {
-		return "ExecutePackageTask"
-	}
-	return lastWord(name)
-}
-
-// lastWord returns the end of a dotted name, without a version number.
-func lastWord(name string) string {
-	words := strings.Split(name, ".")
-	if len(words) > 1 && number(words[len(words)-1]) > 0 {
-		words = words[:len(words)-1]
-	}
-	return printable(words[len(words)-1])
 }

@@ -91,19 +91,3 @@ func (p *part) setting(property, saved string) string {
 	p.reportRemoved(saved, "its "+property)
 	return plain(saved)
 }
-
-// pathSetting is setting for a path, which becomes a parameter.
-func (p *part) pathSetting(property, saved string, kind PlaceKind, name string) string {
-	return embed(p.pathExpression(property, saved, kind, name))
-}
-
-func (p *part) pathExpression(property, saved string, kind PlaceKind, name string) string {
-	text := p.take(property)
-	if text == "" {
-		return p.pathReference(saved, kind, name)
-	}
-	if tokens := tokenize(text); len(tokens) == 1 && tokens[0].isVariable() {
-		p.value(tokens[0].variable()).holds(kind)
-	}
-	return p.translate(text, reading{path: true})
-}

@@ -2,14 +2,10 @@ package dtsx
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
-	"sluice/engine/column"
 	"sluice/engine/expr"
 	"sluice/project"
 )
@@ -87,17 +83,19 @@ func (m *importer) addParameter(wanted string, value *project.Literal, descripti
 func (m *importer) placeFor(original string, kind PlaceKind, wanted string) string {
 	key := placeKey{kind, strings.ToLower(cmp.Or(original, wanted))}
 	if m.places[key] == nil {
+		place := &Place{Kind: kind, Original: original}
 		var value *project.Literal
 		if original != "" {
 			value = &project.Literal{Text: original}
 		}
-		if isPath := kind == File || kind == Folder || kind == Program; isPath && original != "" && !windowsPath().MatchString(original) {
+		if place.IsPath() && original != "" && !windowsPath().MatchString(original) {
 			value.Text = strings.ReplaceAll(original, `\`, "/")
 		}
 		if !strings.HasSuffix(strings.ToLower(wanted), string(kind)) {
 			wanted += "_" + string(kind)
 		}
-		m.addPlace(key, &Place{Parameter: m.addParameter(wanted, value, ""), Kind: kind, Original: original})
+		place.Parameter = m.addParameter(wanted, value, "")
+		m.addPlace(key, place)
 	}
 	return m.places[key].Parameter
 }
@@ -110,61 +108,6 @@ func (m *importer) addPlace(key placeKey, place *Place) {
 func (m *importer) pathReference(original string, kind PlaceKind, wanted string) string {
 	rest, suffix := cutSeparator(strings.TrimSpace(original))
 	return expr.VariableName(m.placeFor(rest, kind, wanted)) + suffix
-}
-
-// suggest notes the files that have the only such name among those given, which are by their names in lower case.
-func (r *Result) suggest(files map[string][]string) {
-	for _, place := range r.Report.Places {
-		if found := files[strings.ToLower(baseName(place.Original))]; place.Kind == File && len(found) == 1 {
-			place.Found = found[0]
-		}
-	}
-}
-
-// Search returns a path in a folder for each parameter that names a file or folder: the nearest that has the
-// original's name, in any case and at any depth. A file that is not there, as one yet to be written, goes in the folder itself.
-func (r *Report) Search(ctx context.Context, folder string) map[string]string {
-	files, paths := openFolder(ctx, folder, true).data, map[string]string{}
-	for _, place := range r.Places {
-		name := baseName(place.Original)
-		switch {
-		case place.Original == "":
-		case place.Kind == File:
-			paths[place.Parameter] = cmp.Or(nth(files[strings.ToLower(name)], 0), filepath.Join(folder, name))
-		case place.Kind == Folder && strings.EqualFold(name, filepath.Base(folder)):
-			paths[place.Parameter] = folder
-		case place.Kind == Folder:
-			paths[place.Parameter] = cmp.Or(nth(files[strings.ToLower(name)+"/"], 0), filepath.Join(folder, name))
-		}
-	}
-	return paths
-}
-
-// Point gives parameters new defaults, by name. A login that gets a user stops being Windows' signed-in one, unless its authenticator is given too.
-func (r *Result) Point(values map[string]string) error {
-	names := project.Names(r.Project.Parameters)
-	set := func(name, text string) error {
-		i := slices.Index(names, name)
-		if i < 0 {
-			return fmt.Errorf("the project has no parameter %q%s", name, project.Suggest(name, names))
-		}
-		t, _ := column.ParseType(r.Project.Parameters[i].Type)
-		if _, err := column.ParseValue(text, t); err != nil {
-			return fmt.Errorf("the parameter %s: %w", name, err)
-		}
-		r.Project.Parameters[i].Default = &project.Literal{Text: text}
-		return nil
-	}
-	var err error
-	for _, place := range r.Report.Places {
-		if place.Authenticator != "" && values[place.Parameter] != "" {
-			err = cmp.Or(err, set(place.Authenticator, ""))
-		}
-	}
-	for name, text := range values {
-		err = cmp.Or(err, set(name, text))
-	}
-	return err
 }
 
 // Describe says what the place was.

@@ -93,15 +93,5 @@ func (r *Report) Save(path string) error {
 	if err := json.Indent(&text, project.Compact(r), "", "  "); err != nil {
 		return err
 	}
-	file, err := atomicfile.Create(path)
-	if err != nil {
-		return err
-	}
-	defer file.Discard()
-	if _, err := fmt.Fprintln(file, &text); err != nil {
-		return err
-	} else if err := file.Sync(); err != nil {
-		return err
-	}
-	return file.Commit()
+	return atomicfile.Write(path, append(text.Bytes(), '\n'))
 }

@@ -77,30 +77,6 @@ func withoutPasswords(text string) string {
 	return text
 }
 
-var (
-	secretFlag     = lazyPattern(`^(?:[-/]P|(?i:--?(?:pw|pwd|pass|password)|/(?:pwd|password)))$`)
-	secretArgument = lazyPattern(`^((?i:[-/]{0,2}\w*(?:password|pwd|secret)[=:]))(.+)$`)
-	// An archiver's password follows its -p with no space.
-	archiver = lazyPattern(`(?i)^(7z|(un|win)?rar)`)
-)
-
-// secretPart returns where the password starts in a program's argument, or -1 if it seems to have none.
-func secretPart(program, previous, argument string) int {
-	switch match := secretArgument().FindStringSubmatch(argument); {
-	case secretFlag().MatchString(previous):
-		return 0
-	case match != nil:
-		return len(match[1])
-	case (previous == "-u" || previous == "--user") && strings.Contains(argument, ":"):
-		return strings.Index(argument, ":") + 1
-	case len(argument) > 2 && (strings.HasPrefix(argument, "-p") && archiver().MatchString(baseName(program)) ||
-		strings.HasPrefix(argument, "-P") && !strings.HasPrefix(strings.ToLower(baseName(program)), "p")):
-		// PowerShell has options such as -Path.
-		return 2
-	}
-	return -1
-}
-
 // reportRemoved says so if a password was taken out of a text that the result uses.
 func (p *part) reportRemoved(text, what string) {
 	if strings.Contains(text, removed) {

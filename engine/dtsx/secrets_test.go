@@ -50,6 +50,13 @@ func TestAPasswordIsFollowedToWhereItIsWritten(t *testing.T) {
 	}
 }
 
+func TestAPasswordInAnArgumentComesFromAParameter(t *testing.T) {
+	i := importing(t, "p.dtsx", packageOf(runs("curl.exe", "-O ftp://me:hunter2@ftp.invalid/a.csv")))
+	if got := string(i.Result.Project.Packages[0].Tasks[0].Settings); !strings.Contains(got, `["-O","ftp://me:${Run_password}@ftp.invalid/a.csv"]`) {
+		t.Errorf("the task has %s", got)
+	}
+}
+
 func TestWhatAParentGivesAsAPasswordIsOne(t *testing.T) {
 	call := task("Call", "Microsoft.ExecutePackageTask", nil, data("ExecutePackageTask", nil, group("PackageName", "c.dtsx"),
 		group("ParameterAssignment", group("ParameterName", "Key"), group("BindedVariableOrParameterName", "User::Word"))))

@@ -86,7 +86,7 @@ func (m *importer) followSecrets() {
 		}
 	}
 	for ; len(found) > 0; found = found[1:] {
-		g := found[0]
+		g, changed := found[0], false
 		for _, result := range wholeResults(g.tokens[g.start:]) {
 			m.secrets.addVariables(result)
 			for _, t := range result {
@@ -95,9 +95,11 @@ func (m *importer) followSecrets() {
 				}
 			}
 			if text, _ := nth(result, 0).literal(); text != "" {
-				result[0].text = quote(removed)
-				g.source.set("Expression", join(g.tokens))
+				result[0].text, changed = quote(removed), true
 			}
+		}
+		if changed {
+			g.source.set("Expression", join(g.tokens))
 		}
 	}
 }

@@ -110,7 +110,7 @@ func (p *part) address(product *server.Product, t *template, name string) *serve
 	if strings.HasPrefix(strings.ToLower(host), "(localdb)") {
 		p.ask("Sluice cannot reach LocalDB; point it at a server that listens on TCP")
 	}
-	a.Host = p.addressPart(t, "ServerName", host, Server, func(host string) string { return "${" + p.serverFor(host, "server", name) + "}" })
+	a.Host = p.addressPart(t, "ServerName", host, Server, func(host string) string { return "${" + p.serverFor(host, name) + "}" })
 	database := pairIn(t.text, "initial catalog", "database")
 	a.Database = p.addressPart(t, "InitialCatalog", database, Database, func(database string) string {
 		if database == "" && host != "" {
@@ -144,21 +144,24 @@ func (p *part) address(product *server.Product, t *template, name string) *serve
 }
 
 // serverFor returns the parameter for a server. That of a connection which names none is its own.
-func (m *importer) serverFor(host, wanted, connection string) string {
-	if host == "." || strings.EqualFold(host, "(local)") {
-		host = "localhost"
-	} else if host == "" {
-		wanted = connection
+func (m *importer) serverFor(host, connection string) string {
+	if host == "" {
+		return m.placeFor(host, Server, connection)
 	}
-	return m.placeFor(host, Server, wanted)
+	return m.placeFor(hostName(host), Server, "server")
+}
+
+// hostName spells SQL Server's short names for this computer as any driver knows it.
+func hostName(host string) string {
+	if host == "." || strings.EqualFold(host, "(local)") {
+		return "localhost"
+	}
+	return host
 }
 
 // loginFor returns the parameters by which a user logs in to a server.
 func (m *importer) loginFor(host, user, authenticator string) *Place {
-	if host == "." || strings.EqualFold(host, "(local)") {
-		host = "localhost"
-	}
-	if holePattern().MatchString(host) {
+	if host = hostName(host); holePattern().MatchString(host) {
 		host = "the server that a variable names"
 	}
 	if holePattern().MatchString(user) {

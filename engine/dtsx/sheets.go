@@ -127,3 +127,19 @@ func (s *step) keepFilled(filled []string, headingOf func(string) string) {
 	s.outputs[s.output()] = s.help("where", transform.ConditionalSplit, &transform.ConditionalSplitSettings{Outputs: []transform.SplitOutput{kept}}, rows).at(kept.Name)
 	s.discard("default")
 }
+
+func (p *part) workbook(name string, text *template) *excel.Settings {
+	s := &excel.Settings{Header: spec.BoolOf(!strings.Contains(strings.ToUpper(text.text), "HDR=NO"))}
+	file := pairIn(text.text, "data source")
+	if holePattern().MatchString(file) && p.expressions["ExcelFilePath"] == "" {
+		text.lone(file).holds(File)
+		s.Path = spec.FilePath(p.fillPath(text, file, name))
+	} else {
+		p.expressions["ExcelFilePath"] = cmp.Or(p.take("ServerName"), p.expressions["ExcelFilePath"])
+		s.Path = spec.FilePath(p.pathSetting("ExcelFilePath", file, File, name))
+	}
+	if kind := extension(file); kind == ".xls" || kind == ".xlsb" {
+		p.ask("Sluice reads and writes only .xlsx and .xlsm workbooks; save %s as one, and point the connection at that", baseName(file))
+	}
+	return s
+}

@@ -176,14 +176,6 @@ func (s *step) readColumns(output *element, stored func(name string) string) (r 
 	return r
 }
 
-// failure returns what happens to a value that does not fit a column. For text that can only be a truncation.
-func failure(e *element, t column.Type) string {
-	if t.Kind == column.Text {
-		return cmp.Or(disposition(e, "truncation"), flow.Fail)
-	}
-	return cmp.Or(disposition(e, "error"), flow.Fail)
-}
-
 func (s *step) finishSource(r read, rejected []field, spelt transform.Spelling) {
 	r.rows.from = s.place.Component
 	if r.later != nil {

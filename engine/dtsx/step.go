@@ -76,6 +76,14 @@ func (s *step) help(does string, kind *flow.Kind, settings any, inputs ...stream
 	return s.wire(s.names.claim(s.place.Component+" ("+does+")", ""), kind, settings, inputs)
 }
 
+// addFor adds one of several components, each of which stands for an output. The first is the step's own.
+func (s *step) addFor(output *element, kind *flow.Kind, settings any, inputs ...stream) stream {
+	if s.own < 0 {
+		return s.add(kind, settings, inputs...)
+	}
+	return s.help(output.attr("name"), kind, settings, inputs...)
+}
+
 func (s *step) wire(name string, kind *flow.Kind, settings any, inputs []stream) stream {
 	for i, in := range inputs {
 		path := project.Path{From: in.from, Output: in.output, To: name, Input: nth(kind.Inputs, i).Name}
@@ -164,65 +172,4 @@ func (s *step) expect(columns []*element) {
 // discard marks an output of the last component added, whose rows the original dropped.
 func (s *step) discard(output string) {
 	s.components[len(s.components)-1].Discard = []string{output}
-}
-
-// disposition returns the onError setting for an attribute, or "" if it does not apply.
-func disposition(e *element, attribute string) string {
-	return map[string]string{"FailComponent": flow.Fail, "IgnoreFailure": flow.Ignore, "RedirectRow": flow.Redirect}[e.attr(attribute+"RowDisposition")]
-}
-
-// handling returns the one setting for dispositions, of which none or all are to ignore.
-func (s *step) handling(dispositions ...string) flow.ErrorHandling {
-	switch {
-	case slices.Contains(dispositions, flow.Redirect):
-		if slices.Contains(dispositions, flow.Fail) {
-			s.ask("some of its errors were redirected and others failed it; all are now redirected")
-		}
-		return flow.ErrorHandling{OnError: flow.Redirect}
-	case slices.Contains(dispositions, flow.Ignore):
-		return flow.ErrorHandling{OnError: flow.Ignore}
-	}
-	return flow.ErrorHandling{}
-}
-
-const errorNumbers = "error numbers"
-
-// noMatchCode is SSIS's number for a Lookup's miss.
-const noMatchCode = "-1071607778"
-
-// errorOutput gives the original's error output the rows that a component rejects, which have those fields.
-func (s *step) errorOutput(from string, fields []field) {
-	outputs := s.element.all("outputs", "output")
-	output := nth(outputs, slices.IndexFunc(outputs, func(e *element) bool { return isTrue(e.attr("isErrorOut")) }))
-	if !s.isWired(output) {
-		return
-	}
-	rows := errorRows(from, fields)
-	if s.unfit != nil {
-		rows = s.help("errors", transform.UnionAll, &transform.UnionAllSettings{}, rows, *s.unfit)
-	}
-	var numbers []transform.Derivation
-	for _, e := range columnsOf(output) {
-		flag := cmp.Or(number(e.attr("specialFlags")), slices.Index([]string{"ErrorCode", "ErrorColumn"}, e.attr("name"))+1)
-		if flag != 1 && flag != 2 || !s.read[e.attr("lineageId")] {
-			continue
-		}
-		f := &rows.fields[len(fields)+[]int{0, 3}[flag-1]]
-		f.id, f.original, f.typ = e.attr("lineageId"), e.attr("name"), column.Of(column.Int)
-		expression := []string{f.reference() + ` == "no-match" ? ` + noMatchCode + " : -1", "0"}[flag-1]
-		numbers = append(numbers, transform.Derivation{Name: f.name, Expression: spec.Expression(expression)})
-	}
-	if numbers != nil {
-		s.ask("ErrorCode is SSIS's for a miss and otherwise -1, and ErrorColumn is 0; ErrorMessage says what went wrong, so consider keeping that")
-		rows = s.help(errorNumbers, transform.DerivedColumn, &transform.DerivedColumnSettings{Columns: numbers}, rows)
-	}
-	s.outputs[output] = rows
-}
-
-func errorRows(from string, fields []field) stream {
-	rows := stream{from: from, output: flow.ErrorPort.Name, fields: fields}
-	for _, name := range strings.Fields("ErrorCode ErrorMessage ErrorComponent ErrorColumn ErrorOrigin") {
-		rows.append(field{name: column.UnusedName(name, rows.schema().Names())})
-	}
-	return rows
 }

@@ -118,3 +118,24 @@ func as(f field, otherwise string) string {
 	}
 	return f.name
 }
+
+// at returns the same rows at another output of their component.
+func (s stream) at(output string) stream {
+	s.output = output
+	return s
+}
+
+// relabel makes a field the one that an output column stands for.
+func (s *stream) relabel(f field, e *element) {
+	f.id, f.original, f.sortKey, f.flags = e.attr("lineageId"), e.attr("name"), number(e.attr("sortKeyPosition")), number(e.attr("comparisonFlags"))
+	s.replace(f.name, f)
+}
+
+// put replaces the field of that name, or else adds it.
+func (s *stream) put(f field) {
+	if slices.Contains(s.schema().Names(), f.name) {
+		s.replace(f.name, f)
+	} else {
+		s.append(f)
+	}
+}

@@ -2,57 +2,14 @@ package dtsx
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
 	"sluice/engine/connect/smtp"
 	"sluice/engine/control"
-	"sluice/engine/expr"
 	"sluice/engine/spec"
 	"sluice/project"
 )
-
-func (p *part) executePackage(t *project.Task) {
-	data, s := p.element.data(), &control.ExecutePackageSettings{}
-	child := p.files[p.calledFile(data)]
-	switch text, reference := p.take("PackageName"), data.first("Connection").text(); {
-	case p.manager(reference).first("PropertyExpression") != nil:
-		s.Package = control.PackageName(embed(fmt.Sprintf(`REPLACE(REVERSE(TOKEN(REVERSE(%s), "/\\", 1)), ".dtsx", "")`, p.filePath(reference, File))))
-		p.ask("an expression names the file of the package to run, which must be in this project")
-		if child != nil {
-			child.called = true
-		}
-	case text != "":
-		s.Package = control.PackageName(embed(`REPLACE(` + p.translate(text, reading{}) + `, ".dtsx", "")`))
-		p.ask("an expression names the package to run, which must be in this project")
-	case child == nil:
-		p.refuse("the package that it runs, %s, was not imported", cmp.Or(data.first("PackageName").text(),
-			p.manager(data.first("Connection").text()).data().attr("ConnectionString"), "which has no name"))
-		return
-	default:
-		if s.Package, child.called = control.PackageName(child.result.Name), true; !isTrue(p.element.attr("Disabled")) {
-			p.calls = append(p.calls, child)
-		}
-	}
-	for _, assignment := range data.all("ParameterAssignment") {
-		var target *value
-		name := assignment.first("ParameterName").text()
-		if child != nil {
-			target = child.whole.find("$Package::" + name)
-		}
-		if target == nil {
-			p.refuse("it gives a value to %s, which is no parameter of the package that it runs", name)
-			return
-		}
-		given := embed(p.reference(assignment.first("BindedVariableOrParameterName").text()))
-		s.Values = append(s.Values, control.PassedValue{Variable: target.Name, Value: project.Literal{Text: given}})
-	}
-	if child != nil {
-		s.Values = append(s.Values, p.bequests(child)...)
-	}
-	define(t, control.ExecutePackage, s)
-}
 
 func (p *part) expressionTask(t *project.Task) {
 	tokens := tokenize(p.element.data().attr("Expression"))
@@ -148,60 +105,4 @@ func (p *part) sendMail(t *project.Task) {
 		}
 	}
 	define(t, control.SendMail, s)
-}
-
-var argumentPattern = lazyPattern(`(?:\\"|"(?:\\"[^\s]|[^"])*"|[^\s"])+`)
-
-func (p *part) executeProcess(t *project.Task) {
-	data := p.element.data()
-	program := data.attr("Executable")
-	s := &control.ExecuteProcessSettings{
-		Program:      p.pathSetting("Executable", program, Program, stem(baseName(program))),
-		SuccessCodes: spec.Value(p.setting("SuccessValue", data.attr("SuccessValue"))), Timeout: spec.Count(p.setting("TimeOut", data.attr("TimeOut"))),
-	}
-	if folder := data.attr("WorkingDirectory"); folder != "" || p.expressions["WorkingDirectory"] != "" {
-		s.Folder = spec.FilePath(p.pathSetting("WorkingDirectory", folder, Folder, baseName(folder)))
-	}
-	if strings.EqualFold(data.attr("FailTaskIfReturnCodeIsNotSuccessValue"), "false") {
-		s.SuccessCodes = "any"
-	}
-	if name := data.attr("StandardInputVariable"); name != "" {
-		s.Input = embed(p.reference(name))
-	}
-	if name := data.attr("StandardOutputVariable"); name != "" {
-		s.Output = spec.VariableName(p.target(name))
-	}
-	if name := data.attr("StandardErrorVariable"); name != "" {
-		s.ErrorOutput = spec.VariableName(p.target(name))
-	}
-	s.Arguments = p.arguments(program)
-	p.ask("it runs %s, which must be there, and mean the same, on this system", baseName(program))
-	define(t, control.ExecuteProcess, s)
-}
-
-// arguments cuts a program's command line into a list, with parameters for its passwords and paths.
-func (p *part) arguments(program string) (list []spec.Value) {
-	line := &template{text: p.element.data().attr("Arguments")}
-	if text := p.take("Arguments"); text != "" {
-		line.text = ""
-		p.unfold(line, text, func(v *value) bool {
-			return !v.assigned && strings.Contains(v.saved, " ") && !windowsPath().MatchString(v.saved)
-		}, 0)
-		p.ask("its command line was cut into arguments; a variable's value now stays inside one argument, even with spaces")
-	}
-	for strings.Contains(line.text, removed) {
-		line.text = strings.Replace(line.text, removed, line.addHole(expr.VariableName(p.passwordParameter("an argument")), nil), 1)
-	}
-	previous := ""
-	for _, argument := range argumentPattern().FindAllString(line.text, -1) {
-		argument = strings.NewReplacer(`\"`, `"`, `"`, "").Replace(argument)
-		setting := line.fill(argument)
-		if at := secretPart(program, previous, argument); at >= 0 && !holePattern().MatchString(argument) {
-			setting = plain(argument[:at]) + "${" + p.passwordParameter("an argument") + "}"
-		} else if windowsPath().MatchString(argument) || holePattern().MatchString(argument) && strings.Contains(argument, `\`) {
-			setting = p.fillPath(line, argument, stem(baseName(argument)))
-		}
-		list, previous = append(list, spec.Value(setting)), argument
-	}
-	return list
 }

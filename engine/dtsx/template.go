@@ -59,35 +59,3 @@ func (p *part) unfold(t *template, text string, inline func(*value) bool, steps 
 		}
 	}
 }
-
-// terms cuts an expression at each + outside brackets, unless it has a ? there.
-func terms(tokens []token) (cut [][]token) {
-	start := 0
-	for i := 0; i < len(tokens); i++ {
-		switch tokens[i].text {
-		case "(":
-			i = closing(tokens, i)
-		case "?":
-			return [][]token{tokens}
-		case "+":
-			cut, start = append(cut, tokens[start:i]), i+1
-		}
-	}
-	return append(cut, tokens[start:])
-}
-
-// closing returns the position of the bracket that closes one, or else of the last token.
-func closing(tokens []token, open int) int {
-	depth := 0
-	for i := open; i < len(tokens); i++ {
-		switch tokens[i].text {
-		case "(":
-			depth++
-		case ")":
-			if depth--; depth == 0 {
-				return i
-			}
-		}
-	}
-	return len(tokens) - 1
-}
