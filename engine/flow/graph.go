@@ -178,7 +178,7 @@ func (n *Node) completeOutputs() {
 		n.Plan.Rejected = n.Input
 	}
 	output := &outputs[len(outputs)-1]
-	output.Columns, output.Absences = errorColumns(n.Plan.Rejected), n.Absences()
+	output.Columns, output.Absences = ErrorColumns(n.Plan.Rejected), n.Absences()
 	if n.onError == Redirect || n.Plan.Redirects {
 		output.Aside = "rows in error"
 	} else {

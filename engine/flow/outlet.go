@@ -32,7 +32,8 @@ var errorDetails = []string{"ErrorCode", "ErrorMessage", "ErrorComponent", "Erro
 
 const errorOrigin = "ErrorOrigin"
 
-func errorColumns(rejected column.Schema) column.Schema {
+// ErrorColumns returns the columns of an error output whose rows have these, or nil if they are unknown.
+func ErrorColumns(rejected column.Schema) column.Schema {
 	if rejected == nil {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package atomicfile_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -112,4 +113,25 @@ func TestASweepTakesOnlyWhatTheDeadHaveLeft(t *testing.T) {
 	if entries, _ := os.ReadDir(folder); len(entries) != len(others)+1 {
 		t.Errorf("the folder has %v", entries)
 	}
+}
+
+func TestATurnDoesNotWaitForItselfInAFolderOfTwoNames(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("Windows has no links by default")
+	}
+	path, first := stage(t)
+	folder, renamed := filepath.Dir(path), filepath.Join(t.TempDir(), "renamed")
+	must(t, os.Rename(folder, renamed))
+	must(t, os.Symlink(renamed, folder))
+	second, err := atomicfile.Create(filepath.Join(renamed, "b.txt"))
+	must(t, err)
+	defer second.Discard()
+	first.Extends()
+	second.Extends()
+	// Only a wait heeds the context.
+	ctx, stop := context.WithCancel(t.Context())
+	stop()
+	release, err := atomicfile.TakeTurn(ctx, []*atomicfile.File{first, second})
+	must(t, err)
+	release()
 }

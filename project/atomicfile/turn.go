@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -31,7 +32,15 @@ func TakeTurn(ctx context.Context, files []*File) (release func(), err error) {
 		}
 	}
 	deadline := time.Now().Add(longestTurn)
+	var seen []os.FileInfo
 	for _, folder := range slices.Compact(folders) {
+		// A folder may have two names, as where case does not count, and the second would wait for the first.
+		if info, err := os.Stat(folder); err == nil {
+			if slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+				continue
+			}
+			seen = append(seen, info)
+		}
 		path := filepath.Join(folder, StagedName(turnOwner))
 		unlock, err := Lock(path)
 		for ; errors.Is(err, ErrLocked); unlock, err = Lock(path) {

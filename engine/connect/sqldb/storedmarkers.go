@@ -46,21 +46,35 @@ func (s Statement) Stores() (stores []Store) {
 		}
 	}
 	for at, token := range tokens {
-		if !token.IsAny("insert", "update", "merge") {
+		rest := tokens[at+1:]
+		inserts := token.Is("insert") || token.Is("replace") && startsWith(rest, "into")
+		if !inserts && !token.IsAny("update", "merge") {
 			continue
 		}
-		rest := tokens[at+1:]
 		// The actions of MERGE and ON CONFLICT name no table of their own.
 		if name, after := cutTable(rest); name != nil {
 			table, rest = s.SQL[name[0].Offset:name[len(name)-1].End()], after
 		}
-		if token.Is("insert") {
+		if inserts {
 			findInserted(rest, add)
 		} else if set := slices.IndexFunc(rest, func(t Token) bool { return t.Is("set") }); token.Is("update") && set >= 0 {
 			findAssigned(rest[set+1:], add)
 		}
 	}
 	return stores
+}
+
+// ChangedTable returns the bare name of the table that an INSERT, UPDATE or DELETE changes, or "".
+func (s Statement) ChangedTable() string {
+	tokens := s.Tokens()
+	at := slices.IndexFunc(tokens, func(t Token) bool { return t.Depth == 0 && t.IsAny("insert", "replace", "update", "delete") })
+	if tokens = tokens[at+1:]; startsWith(tokens, "from") {
+		tokens = tokens[1:]
+	}
+	if name, _ := cutTable(tokens); at >= 0 && name != nil {
+		return name[len(name)-1].Name()
+	}
+	return ""
 }
 
 // TablesOf yields each store with its table. It passes over those that cannot be described, such as an alias.
@@ -85,6 +99,10 @@ func startsWith(tokens []Token, words ...string) bool {
 
 // cutTable returns the name of the table that the tokens start with, if any, and what follows it and its alias.
 func cutTable(tokens []Token) (name, rest []Token) {
+	if len(tokens) > 2 && tokens[0].Is("or") {
+		// SQLite's way with a conflict, as in INSERT OR IGNORE.
+		tokens = tokens[2:]
+	}
 	if startsWith(tokens, "into", "only") {
 		tokens = tokens[1:]
 	}
@@ -102,21 +120,26 @@ func cutTable(tokens []Token) (name, rest []Token) {
 }
 
 func findInserted(tokens []Token, add func(value []Token, column string, position int)) {
-	var columns, values [][]Token
+	var columns [][]Token
 	if startsWith(tokens, "(") {
 		columns, tokens = cutList(tokens[1:])
 	}
-	if startsWith(tokens, "select") {
-		values, _ = cutList(tokens[1:])
-	} else if startsWith(tokens, "values") && startsWith(tokens[1:], "(") {
-		values, _ = cutList(tokens[2:])
-	}
-	for i, value := range values {
-		if columns == nil {
-			add(value, "", i)
-		} else if i < len(columns) && len(columns[i]) == 1 {
-			add(value, columns[i][0].Name(), i)
+	addRow := func(tokens []Token) (rest []Token) {
+		values, rest := cutList(tokens)
+		for i, value := range values {
+			if columns == nil {
+				add(value, "", i)
+			} else if i < len(columns) && len(columns[i]) == 1 {
+				add(value, columns[i][0].Name(), i)
+			}
 		}
+		return rest
+	}
+	if startsWith(tokens, "select") {
+		addRow(tokens[1:])
+	}
+	for word := "values"; startsWith(tokens, word) && startsWith(tokens[1:], "("); word = "," {
+		tokens = addRow(tokens[2:])
 	}
 }
 

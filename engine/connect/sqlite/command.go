@@ -4,13 +4,11 @@ import (
 	"context"
 	"database/sql/driver"
 	"errors"
-	"slices"
 
 	"github.com/mattn/go-sqlite3"
 
 	"sluice/engine/column"
 	"sluice/engine/connect/sqldb"
-	"sluice/engine/spec"
 )
 
 type command struct {
@@ -33,28 +31,6 @@ func (c *conn) Command(ctx context.Context, statement sqldb.Statement, inputs co
 		return nil, errors.New("it has a named parameter; write ? in its place")
 	}
 	return command{c, prepared, c.markersOf(ctx, statement, inputs)}, nil
-}
-
-// markersOf binds each value as it comes, except a file's text with a decimal comma or a date order of its own. SQLite
-// would store that as text, so it is given the type of the column that it goes into.
-func (c *conn) markersOf(ctx context.Context, statement sqldb.Statement, inputs column.Schema) []sqldb.Stored {
-	markers := make([]sqldb.Stored, len(inputs))
-	for i, input := range inputs {
-		markers[i].Column = input
-	}
-	stores := slices.DeleteFunc(statement.Stores(), func(store sqldb.Store) bool {
-		spelling := inputs[store.Marker].Spelling
-		return spelling.Mark != ',' && !spelling.Disputed && spelling.Order == column.AnyOrder
-	})
-	for store, table := range sqldb.TablesOf(stores, func(name string) (*spec.Shape, error) {
-		shape, err := c.Describe(ctx, sqldb.Relation{Table: name, Writing: true})
-		return &shape, err
-	}) {
-		if position := store.PositionIn(table.Columns.Names()); position >= 0 && !table.Traits[position].Untyped {
-			markers[store.Marker].Type = table.Columns[position].Type
-		}
-	}
-	return markers
 }
 
 func (command) Markers() column.Schema { return nil }
