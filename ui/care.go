@@ -151,7 +151,7 @@ func (c *care) reload() {
 	w := c.workspace
 	load := func() {
 		view := w.View()
-		c.open(w.Path(), func() { w.Show(view) })
+		c.open(w.Path(), c.giveUp(), func() { w.Show(view) })
 	}
 	c.afterStopping(func() {
 		if !w.Modified() {

@@ -57,7 +57,7 @@ func TestASlowOpenReplacesNoProjectUnderADialog(t *testing.T) {
 	d.held = false
 	d.settle()
 	d.Expect("open it again")
-	d.Key(fyne.KeyEscape)
 	d.Click("OK")
-	d.card("Orders")
+	d.Type("Sales\n")
+	d.equal("the component", d.task().Components[0].Name, "Sales")
 }

@@ -16,12 +16,19 @@ import (
 )
 
 // Open opens a project file in place of the current one, without asking.
-func (d *Designer) Open(path string) { d.open(path, func() {}) }
+func (d *Designer) Open(path string) { d.open(path, d.giveUp(), func() {}) }
 
-func (d *Designer) open(path string, then func()) {
-	overlays := d.window.Canvas().Overlays()
-	top := overlays.Top()
-	inUse := func() bool { return d.menus.covered() && overlays.Top() != top }
+// giveUp is for the moment when the user agrees to leave the project. The next
+// may be slow to come, and inUse reports whether this one has since got an edit or a dialog.
+func (d *Designer) giveUp() (inUse func() bool) {
+	w, overlays := d.workspace, d.window.Canvas().Overlays()
+	givenUp, top := w.Project(), overlays.Top()
+	return func() bool {
+		return w.Project() != givenUp && w.Modified() || d.menus.covered() && overlays.Top() != top
+	}
+}
+
+func (d *Designer) open(path string, inUse func() bool, then func()) {
 	d.workspace.Open(path, inUse, func(err error) {
 		if err != nil {
 			d.showError("Cannot open the project", err)
@@ -136,7 +143,7 @@ func (d *Designer) saveTo(path string, force bool, then func()) {
 
 // openSample opens the user's own copy of a sample, which it sets up the first time.
 func (d *Designer) openSample(name string) {
-	folder := filepath.Join(d.environment.SamplesFolder, name)
+	folder, inUse := filepath.Join(d.environment.SamplesFolder, name), d.giveUp()
 	// In the queue, a second click cannot meet a sample that is half set up.
 	d.care.queue(func() func() {
 		path := filepath.Join(folder, name+project.Extension)
@@ -148,7 +155,7 @@ func (d *Designer) openSample(name string) {
 			if err != nil {
 				d.showError("Cannot set up the sample", err)
 			} else {
-				d.Open(path)
+				d.open(path, inUse, func() {})
 			}
 		}
 	})

@@ -96,7 +96,7 @@ func (d *Designer) saveImport(dialog *kit.Dialog, result *dtsx.Result, places *p
 		d.showError("Cannot save the project", err)
 		return
 	}
-	passwords := places.passwords()
+	passwords, inUse := places.passwords(), d.giveUp()
 	d.environment.Background(func() func() {
 		if err := pointed.Project.Save(path); err != nil {
 			return func() { d.showError("Cannot save the project", err) }
@@ -104,7 +104,7 @@ func (d *Designer) saveImport(dialog *kit.Dialog, result *dtsx.Result, places *p
 		notStored := pointed.KeepPasswords(context.Background(), passwords)
 		return func() {
 			dialog.Hide()
-			d.open(path, func() {
+			d.open(path, inUse, func() {
 				d.imported = importedProject{d.workspace.Path(), result.Report}
 				if notStored != nil {
 					kit.ShowMessage(d.window, kit.Warning, "The password is not stored", fmt.Sprintf("%s A password for a known server lasts until the designer closes.", editor.Sentence(notStored.Error())))

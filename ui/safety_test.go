@@ -188,3 +188,24 @@ func TestQuittingUnderADialogAsksOnce(t *testing.T) {
 	d.Click("Cancel")
 	d.Expect("Flat File Source: Customers")
 }
+
+func TestASlowOpenLosesNoEditMadeMeanwhile(t *testing.T) {
+	d := openSketch(t, ordersSource+peopleSource)
+	d.held = true
+	d.Menu("File", "Open Sample", "customer-country")
+	d.ClickAt(d.card("People"))
+	d.Key(fyne.KeyDelete)
+	d.held = false
+	d.settle()
+	d.Expect("open it again")
+	d.Click("OK")
+	d.equal("the project", d.designer.workspace.Title(), "test.sluice.json")
+
+	// A double click opens twice, which is no edit.
+	path := d.designer.workspace.Path()
+	d.designer.Open(path)
+	d.designer.Open(path)
+	d.settle()
+	d.ExpectNo("open it again")
+	d.Expect("People")
+}

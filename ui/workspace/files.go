@@ -14,10 +14,9 @@ import (
 )
 
 // Open replaces the project with the one in a file, and then calls done. It
-// reads nothing that the project names but its packages and environments. It fails rather
-// than replace a project that has been edited meanwhile, or that inUse says a dialog is now editing.
+// reads nothing that the project names but its packages and environments. It fails if,
+// once the file is read, inUse says that replacing the open project would lose something.
 func (w *Workspace) Open(path string, inUse func() bool, done func(error)) {
-	givenUp := w.project
 	w.background(func() func() {
 		document, err := engine.Load(path)
 		if err != nil {
@@ -26,7 +25,7 @@ func (w *Workspace) Open(path string, inUse func() bool, done func(error)) {
 		path = filepath.Join(document.Folder, filepath.Base(path))
 		remembered, onDisk := w.Catalog.load(path), digests(filesOf(document.Project, path))
 		return func() {
-			if w.project != givenUp && w.Modified() || inUse() {
+			if inUse() {
 				done(fmt.Errorf("work on this project went on while %s was being read; open it again", filepath.Base(path)))
 				return
 			}

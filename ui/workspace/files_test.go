@@ -48,20 +48,3 @@ func TestTheLaterOfTwoSlowSavesCounts(t *testing.T) {
 		}
 	}
 }
-
-func TestASlowOpenLosesNoEditMadeMeanwhile(t *testing.T) {
-	_, w, must := openSaved(t)
-	idle := func() bool { return false }
-	var refusal error
-	w.Open(w.Path(), idle, func(err error) { refusal = err })
-	w.describe("meanwhile")
-	if w.settle(); refusal == nil || w.Project().Description != "meanwhile" {
-		t.Errorf("opening said %v, and left the description %q", refusal, w.Project().Description)
-	}
-	// Edits from before were given up knowingly, and a double click opens twice.
-	w.Open(w.Path(), idle, must)
-	w.Open(w.Path(), idle, must)
-	if w.settle(); w.Project().Description != "" {
-		t.Error("the project was not opened")
-	}
-}
