@@ -30,7 +30,7 @@ func TestAPasswordIsFollowedToWhereItIsWritten(t *testing.T) {
 		"joined through a cast":   variables(word) + loggingIn("ConnectionString", `"Provider=SQLNCLI11;Data Source=db.invalid;User ID=x;Password=" + (DT_WSTR, 50) @[User::Word]`),
 		"set by a task": variables(variable("Password", "8", "")) +
 			tasks(task("Set", "Microsoft.ExpressionTask", nil, data("ExpressionTask", with(`Expression=@[User::Password] = "hunter2"`)))),
-		"in a loop's items": variables(variable("Password", "8", "")) + tasks(foreach("Each", "ForEachItemEnumerator",
+		"in a loop's items": variables(variable("Password", "8", "")) + tasks(foreach("Logins", "ForEachItemEnumerator",
 			data("FEIEItems", nil, tag("FEIEItem", nil, tag("FEIEItemValue", with("Value=hunter2")))), takes("0", "User::Password"))),
 		"joined to a flag":        variables(word) + runs("sqlcmd.exe", "", sets("Arguments", `"-U me -P " + @[User::Word]`)),
 		"in a variable's flags":   variables(variable("Line", "8", "-S db -U me -P hunter2")) + runs("sqlcmd.exe", "", sets("Arguments", "@[User::Line]")),
