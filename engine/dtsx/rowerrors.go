@@ -3,7 +3,6 @@ package dtsx
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/flow"
@@ -54,7 +53,7 @@ func (s *step) errorOutput(from string, fields []field) {
 		if name != "ErrorCode" && name != "ErrorColumn" || !s.read[e.attr("lineageId")] {
 			continue
 		}
-		f, expression := &rows.fields[len(fields)+slices.Index(errorColumns, name)], "0"
+		f, expression := &rows.fields[len(fields)+slices.Index(flow.ErrorColumns(column.Schema{}).Names(), name)], "0"
 		f.id, f.original, f.typ = e.attr("lineageId"), e.attr("name"), column.Of(column.Int)
 		if name == "ErrorCode" {
 			expression = f.reference() + " == " + quote(string(column.NoMatch)) + " ? " + noMatchCode + " : -1"
@@ -68,12 +67,11 @@ func (s *step) errorOutput(from string, fields []field) {
 	s.outputs[output] = rows
 }
 
-var errorColumns = strings.Fields("ErrorCode ErrorMessage ErrorComponent ErrorColumn ErrorOrigin")
-
 func errorRows(from string, fields []field) stream {
 	rows := stream{from: from, output: flow.ErrorPort.Name, fields: fields}
-	for _, name := range errorColumns {
-		rows.append(field{name: column.UnusedName(name, rows.schema().Names())})
+	// The schema is never nil here, which would stand for unknown columns.
+	for _, c := range flow.ErrorColumns(append(column.Schema{}, rows.schema()...))[len(fields):] {
+		rows.append(field{name: c.Name})
 	}
 	return rows
 }
