@@ -176,7 +176,8 @@ func TestSuggestedTypesReadTheFile(t *testing.T) {
 	document := f.Flow(`In flat-file-source {"connection": "in.csv"}`)
 	node := document.Check(spec.LiveCatalog(t.Context())).Packages["Package"].Tasks[0].Graph.Node("In")
 	suggestion, err := node.Dataset.(*flatfile.File).Suggest(t.Context())
-	if got := fmt.Sprint(suggestion); err != nil || got != "{[{id int } {zip text } {amount decimal(15,2) } {day date } {ok bool }] ; , dmy}" {
+	got := fmt.Sprintln(suggestion.Columns.Names(), suggestion.Columns.Types(), suggestion.Separator, suggestion.DecimalMark, suggestion.DateOrder)
+	if err != nil || got != "[id zip amount day ok] [int text decimal(15,2) date bool] ; , dmy\n" {
 		t.Fatal(got, err)
 	}
 	preview, err := flow.Peek(t.Context(), node.Dataset, suggestion.Columns, 1)

@@ -39,7 +39,7 @@ func planDataFlow(p *planner, _ *struct{}) {
 	p.run = func(ctx context.Context, w *work) error {
 		r := w.run
 		execution := flow.NewExecution(graph, flow.Setting{
-			Tuning: r.options.Tuning, Scope: w.scope, Budget: r.budget, Memory: &r.memory, Log: w.log, Keeps: !r.options.DryRun, KeptBefore: w.keptBefore(),
+			Tuning: r.options.Tuning, Scope: w.scope, Budget: r.budget, Memory: &r.memory, Log: w.log, Keeps: true, KeptBefore: w.keptBefore(),
 		})
 		execution.PauseAt(r.options.Pauses, w.pkg.Name, w.record.name())
 		r.update(func() { w.record.execution = execution })

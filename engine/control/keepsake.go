@@ -37,6 +37,11 @@ func (f frame) holdKeepsakes(held []*flow.Keepsake) {
 	}
 	f.record.keepsakes = nil
 	for _, k := range held {
+		// A dry run gathers them only so that it reads as far, and counts as much, as the real run.
+		if f.run.options.DryRun {
+			k.Close()
+			continue
+		}
 		f.record.keepsakes = append(f.record.keepsakes, keepsake{Keepsake: k, from: f})
 	}
 }

@@ -30,7 +30,7 @@ func openProject(t *testing.T, user *uitest.User, folder enginetest.Folder, p *p
 	d.w = workspace.New(func(work func() func()) { d.queue = append(d.queue, work) }, folder.Root, t.TempDir())
 	d.AfterGesture = d.settle
 	folder.Write("test.sluice.json", string(p.Encode()))
-	d.w.Open(folder.Path("test.sluice.json"), func(err error) {
+	d.w.Open(folder.Path("test.sluice.json"), func() bool { return false }, func(err error) {
 		if err != nil {
 			t.Fatal(err)
 		}

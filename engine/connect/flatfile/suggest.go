@@ -45,8 +45,8 @@ func (f *File) Suggest(ctx context.Context) (Suggestion, error) {
 			return Suggestion{}, err
 		}
 	}
-	for i := range s.columns {
-		s.columns[i].Type = s.suggesters[i].Type()
+	for i, c := range s.columns {
+		s.columns[i] = column.Column{Name: c.Name, Type: s.suggesters[i].Type()}
 	}
 	if f.mask != nil {
 		// What one file proves must not be imposed on the others.
