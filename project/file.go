@@ -87,8 +87,11 @@ func read(path string) ([]byte, error) {
 }
 
 // Save writes the project and the files of its packages and environments. All are on disk before
-// any is replaced, and a crash leaves each wholly old or wholly new.
+// any is replaced, and a crash leaves each wholly old or wholly new. It refuses what would not load again.
 func (p *Project) Save(path string) error {
+	if err := p.checkNames(); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, err)
+	}
 	var files []*atomicfile.File
 	stage := func(path string, text []byte) error {
 		if len(text) > mostFileBytes {

@@ -3,6 +3,7 @@ package project_test
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -78,5 +79,24 @@ func TestFaultsAreNamedWithTheirLine(t *testing.T) {
 		if _, err := project.Parse([]byte(strings.Replace(tidy, c.old, c.new, 1))); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %s: got %v, want %s", c.new, err, c.want)
 		}
+	}
+}
+
+func TestSavingRefusesWhatWouldNotLoadAgain(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a"+project.Extension)
+	if err := os.WriteFile(path, []byte(tidy), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	task := project.Task{Name: "Flow", Kind: "data-flow"}
+	for i := range 5001 {
+		task.Components = append(task.Components, project.Component{Name: strconv.Itoa(i), Kind: "multicast"})
+	}
+	large := project.Project{Format: project.Format, Packages: []project.Package{{Name: "Load"}}}
+	large.Packages[0].Tasks = []project.Task{task}
+	if err := large.Save(path); err == nil || !strings.Contains(err.Error(), "may have up to 5000") {
+		t.Errorf("got %v", err)
+	}
+	if saved, _ := os.ReadFile(path); string(saved) != tidy {
+		t.Errorf("the file has become:\n%.200s", saved)
 	}
 }
