@@ -20,6 +20,14 @@ func Compact(value any) []byte {
 	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
 }
 
+// Indented is Compact with a line for each value, and a line end.
+func Indented(value any) []byte {
+	var text bytes.Buffer
+	// What Compact gives is valid.
+	_ = json.Indent(&text, Compact(value), "", "  ")
+	return append(text.Bytes(), '\n')
+}
+
 // Encode returns the text of the project's file, in which what has a file of its own is only named.
 func (p *Project) Encode() []byte {
 	listed := *p

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"io"
 	"strings"
@@ -143,11 +141,4 @@ func writeMisses(w io.Writer, component flow.ComponentProgress) {
 	}
 }
 
-func indentedJSON(value any) []byte {
-	var text bytes.Buffer
-	// What Compact gives is valid.
-	_ = json.Indent(&text, project.Compact(value), "", "  ")
-	return append(text.Bytes(), '\n')
-}
-
-func (c console) writeJSON(value any) { _, _ = c.out.Write(inert(indentedJSON(value))) }
+func (c console) writeJSON(value any) { _, _ = c.out.Write(inert(project.Indented(value))) }

@@ -35,7 +35,7 @@ func createReport(path string) (*atomicfile.File, error) {
 }
 
 func saveReport(file *atomicfile.File, report *control.Report) error {
-	if _, err := file.Write(indentedJSON(report)); err != nil {
+	if _, err := file.Write(project.Indented(report)); err != nil {
 		return err
 	}
 	if err := file.Sync(); err != nil {

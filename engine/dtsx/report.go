@@ -1,8 +1,6 @@
 package dtsx
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -89,9 +87,5 @@ func (r *Report) Summary() string {
 
 // Save writes the report as JSON.
 func (r *Report) Save(path string) error {
-	var text bytes.Buffer
-	if err := json.Indent(&text, project.Compact(r), "", "  "); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, append(text.Bytes(), '\n'))
+	return atomicfile.Write(path, project.Indented(r))
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"strings"
 
 	"sluice/engine/column"
+	"sluice/engine/key"
 )
 
 const countKeptEarlier = "kept earlier"
@@ -67,8 +67,7 @@ func (p *printer) print(vectors []*column.Vector, row int) rowPrint {
 		if p.text = p.text[:0]; !v.IsNull(row) {
 			p.text = v.AppendText(p.text, row)
 		}
-		value := bytes.TrimSpace(p.text)
-		p.record = append(binary.AppendUvarint(p.record, uint64(len(value))), value...)
+		p.record = key.AppendSized(p.record, bytes.TrimSpace(p.text))
 	}
 	sum := sha256.Sum256(p.record)
 	return rowPrint(sum[:])

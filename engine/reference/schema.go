@@ -1,8 +1,6 @@
 package reference
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
@@ -50,9 +48,7 @@ func Schema(file string) ([]byte, error) {
 	used := map[string]schema{}
 	gather(root, definitions(), used)
 	root["definitions"] = used
-	var text bytes.Buffer
-	err := json.Indent(&text, project.Compact(root), "", "  ")
-	return append(text.Bytes(), '\n'), err
+	return project.Indented(root), nil
 }
 
 var reference = regexp.MustCompile(`"` + definitionsPath + `([^"]+)"`)

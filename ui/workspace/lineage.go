@@ -160,10 +160,10 @@ func (l *tracer) addUnpivoted(s *transform.UnpivotSettings) {
 			l.pass(0, c.Name, "")
 		}
 	}
-	l.add(cmp.Or(s.KeyAs, "Key"), "key")
+	l.add(cmp.Or(s.KeyAs, spec.FieldOf(s, "keyAs").Default()), "key")
 	var values []string
 	for _, c := range s.Columns {
-		if name := cmp.Or(c.Into, "Value"); !slices.Contains(values, name) {
+		if name := cmp.Or(c.Into, spec.FieldOf(&c, "into").Default()); !slices.Contains(values, name) {
 			values = append(values, name)
 			l.add(name, "unpivoted "+string(c.Input))
 		}
