@@ -9,12 +9,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"sluice/project/atomicfile"
+	"sluice/project/plaintext"
 )
 
 // packageFile is a package that is kept in a file of its own.
@@ -157,9 +154,9 @@ func parse(data []byte, target any) error {
 	if len(data) > mostFileBytes {
 		return errTooLarge
 	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) {
-		return errors.New("the file is not UTF-8 text; save it as UTF-8")
+	data, err := plaintext.Decode(data, plaintext.UTF8)
+	if err != nil {
+		return fmt.Errorf("%w; save the file as UTF-8", err)
 	}
 	// The version is read first because a newer file may hold keys unknown here.
 	var version struct{ Format int }

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,14 +12,13 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
 
 	"sluice/engine/column"
-	"sluice/engine/connect/flatfile"
 	"sluice/engine/control/process"
 	"sluice/engine/spec"
+	"sluice/project/plaintext"
 )
 
 // ExecuteProcessSettings configures an Execute Process task.
@@ -85,7 +83,7 @@ func planExecuteProcess(p *planner, s *ExecuteProcessSettings) {
 	if t.codes, err = process.ParseCodes(string(s.SuccessCodes)); err != nil && !p.faulty("successCodes") {
 		p.errorf("successCodes", "%v", err)
 	}
-	if t.encoding, err = flatfile.EncodingNamed(s.Encoding); err != nil {
+	if t.encoding, err = plaintext.EncodingNamed(s.Encoding); err != nil {
 		p.errorf("encoding", "%v", err)
 	} else if t.command.Input, err = t.encoding.NewEncoder().Bytes([]byte(s.Input)); err != nil {
 		p.errorf("input", "the input has a character that %s cannot hold", s.Encoding)
@@ -158,7 +156,7 @@ func (t *processTask) run(ctx context.Context, w *work) (err error) {
 // ending returns the last of an output, fit for the log.
 func (t *processTask) ending(output *process.Capture) string {
 	kept, _ := output.Bytes()
-	text, _ := t.encoding.NewDecoder().Bytes(kept)
+	text, _ := plaintext.Decode(kept, t.encoding)
 	if len(text) > mostLogged {
 		text = append([]byte("…"), text[len(text)-mostLogged:]...)
 	}
@@ -168,22 +166,22 @@ func (t *processTask) ending(output *process.Capture) string {
 			return -1
 		}
 		return r
-	}, string(text)))
+	}, strings.ToValidUTF8(string(text), "\ufffd")))
 }
 
 // keep puts an output into its variable, without the line breaks at its end.
 func (t *processTask) keep(w *work, variable column.Column, output *process.Capture) error {
 	kept, whole := output.Bytes()
-	text, err := t.encoding.NewDecoder().Bytes(kept)
-	switch mark := []byte(string(utf8.RuneError)); {
+	text, err := plaintext.Decode(kept, t.encoding)
+	switch {
 	case variable.Name == "":
 		return nil
 	case !whole:
 		return fmt.Errorf("the output is too long for the variable %s, which takes %d MB; have the program write a file", variable.Name, mostCaptured>>20)
-	case err != nil || bytes.Count(text, mark) > bytes.Count(kept, mark):
-		return fmt.Errorf("the output for the variable %s is not %s; set the encoding that the program writes", variable.Name, t.Encoding)
+	case err != nil:
+		return fmt.Errorf("in the output for the variable %s, %w; set the encoding that the program writes", variable.Name, err)
 	}
-	return setFromText(w, variable, strings.TrimRight(strings.TrimPrefix(string(text), "\ufeff"), "\r\n"))
+	return setFromText(w, variable, strings.TrimRight(string(text), "\r\n"))
 }
 
 func setFromText(w *work, variable column.Column, text string) (err error) {

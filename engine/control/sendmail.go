@@ -8,12 +8,11 @@ import (
 	"net/mail"
 	"os"
 	"path/filepath"
-	"strings"
-	"unicode/utf8"
 
 	"sluice/engine/connect/smtp"
 	"sluice/engine/spec"
 	"sluice/project/atomicfile"
+	"sluice/project/plaintext"
 )
 
 // SendMailSettings configures a Send Mail task.
@@ -133,10 +132,10 @@ func withFiles(w *work, message smtp.Message, s *SendMailSettings) (*smtp.Messag
 		text, err := read(s.BodyFile)
 		if err != nil {
 			return nil, err
-		} else if !utf8.Valid(text) {
-			return nil, fmt.Errorf("%s is not UTF-8 text; attach it instead", s.BodyFile)
+		} else if text, err = plaintext.Decode(text, plaintext.UTF8); err != nil {
+			return nil, fmt.Errorf("%s %w; save it as UTF-8, or attach it instead", s.BodyFile, err)
 		}
-		message.Body = strings.TrimPrefix(string(text), "\ufeff")
+		message.Body = string(text)
 	}
 	for _, path := range s.Attachments {
 		content, err := read(path)

@@ -30,7 +30,10 @@ const (
 
 // parseXML reads a document.
 func parseXML(data []byte) (*element, error) {
-	decoder := xmlfile.NewDecoder(bytes.NewReader(data))
+	decoder, err := xmlfile.NewDecoder(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
 	var open *element
 	var texts [][]byte
 	for count := 0; ; {

@@ -9,15 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"sluice/engine/column"
 	"sluice/engine/scope"
 	"sluice/engine/spec"
 	"sluice/project/atomicfile"
+	"sluice/project/plaintext"
 )
 
 // SQLSource is the three settings that can give some SQL, of which at most one may be set.
@@ -105,12 +102,16 @@ func (f sqlFile) Describe(ctx context.Context) (spec.Shape, error) {
 	if size > mostBytes {
 		return spec.Shape{}, fmt.Errorf("%s has more than 64 MiB of SQL; load rows with a data flow instead", f)
 	}
-	text, err := io.ReadAll(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	content, err := io.ReadAll(file)
+	if err != nil {
+		return spec.Shape{}, fmt.Errorf("cannot read %s: %w", f, atomicfile.Cause(err))
+	}
+	text, err := plaintext.Decode(content, plaintext.UTF8)
 	switch {
 	case err != nil:
-		return spec.Shape{}, fmt.Errorf("cannot read %s: %w", f, atomicfile.Cause(err))
-	case !utf8.Valid(text) || slices.Contains(text, 0):
-		return spec.Shape{}, fmt.Errorf("%s is neither UTF-8 nor UTF-16 with a byte order mark; save it as one of them", f)
+		return spec.Shape{}, fmt.Errorf("%s %w; save it as UTF-8", f, err)
+	case slices.Contains(text, 0):
+		return spec.Shape{}, fmt.Errorf("%s holds NUL characters, as UTF-16 without a byte order mark does; save it as UTF-8", f)
 	case len(bytes.TrimSpace(text)) == 0:
 		return spec.Shape{}, fmt.Errorf("%s has no SQL", f)
 	}

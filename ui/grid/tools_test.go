@@ -42,7 +42,7 @@ func TestAProfileCoversWhatTheFilterLeaves(t *testing.T) {
 	user.Expect("Profile of 5 rows, the first of 80", "1 NULL · 3 distinct", "0001-01-01 to 2024-03-01", "-20 to 1234567890123456789")
 	user.Click("Filter rows")
 	user.Type("ANN")
-	user.Expect("Profile of 2 rows that contain “ANN”, of 5", "Anna to ann")
+	user.Expect("Profile of 2 rows containing “ANN”, of 5", "Anna to ann")
 	user.Replace("Amount < 50")
 	user.Expect("2 rows where Amount < 50", "-20 to 9")
 	user.ExpectNo("007")

@@ -75,7 +75,7 @@ func (v *view) containing(lower string) func(row int) bool {
 func (v *view) coverage() string {
 	text := flow.RowCount(int64(v.data.Rows.Len()))
 	if v.filter != "" {
-		how := "that contain “" + Visible(v.filter) + "”"
+		how := "containing “" + Visible(v.filter) + "”"
 		if v.isCondition {
 			how = "where " + v.filter
 		}

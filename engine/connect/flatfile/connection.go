@@ -22,6 +22,7 @@ import (
 	"sluice/engine/scope"
 	"sluice/engine/spec"
 	"sluice/project"
+	"sluice/project/plaintext"
 )
 
 // Settings configures a flat file connection. What is left out is worked out from the file.
@@ -136,7 +137,7 @@ func newFile(s *Settings) (flow.Connection, error) {
 	if strings.ContainsAny(f.separator, "\r\n") || f.quote != 0 && strings.IndexByte(f.separator, f.quote) >= 0 {
 		return nil, errors.New("the separator cannot hold a line break or the quote")
 	}
-	f.encoding, err = EncodingNamed(s.Encoding)
+	f.encoding, err = plaintext.EncodingNamed(s.Encoding)
 	return f, err
 }
 

@@ -12,6 +12,7 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/connect/heading"
 	"sluice/engine/spec"
+	"sluice/project/plaintext"
 )
 
 // Field is one field of a fixed-width or ragged-right line.
@@ -156,7 +157,7 @@ func (t *table) adoptRuler() error {
 func (t *table) checkHeader(r *reading) error {
 	label, head := t.file.Label(), block{data: t.pending, line: t.line}
 	if 2*r.found.Matched < len(t.names) {
-		if at := undecodable(t.pending[:r.ends[r.found.Row]]); at >= 0 {
+		if at := plaintext.Undecodable(t.pending[:r.ends[r.found.Row]]); at >= 0 {
 			return t.file.encodingError(head.lineAt(at, t.newline))
 		}
 		return fmt.Errorf("%s line %d is not a header that names the connection's fields; check their widths, or turn the header off and set the lines to skip", label, t.line)

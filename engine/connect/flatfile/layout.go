@@ -12,6 +12,7 @@ import (
 
 	"sluice/engine/column"
 	"sluice/engine/connect/heading"
+	"sluice/project/plaintext"
 )
 
 // layout is what the start of a file shows about all of it.
@@ -169,7 +170,7 @@ func (t *table) adopt(r *reading) error {
 // passHeader moves past a reading's header, and any title above it.
 func (t *table) passHeader(r *reading) error {
 	above := block{data: t.pending[:r.ends[r.found.Row]], line: t.line}
-	if at := undecodable(above.data); at >= 0 {
+	if at := plaintext.Undecodable(above.data); at >= 0 {
 		return t.file.encodingError(above.lineAt(at, t.newline))
 	}
 	if slices.ContainsFunc(r.records[:r.found.Row], func(record []string) bool { return !heading.Blank(record) }) {

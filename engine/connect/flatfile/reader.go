@@ -11,6 +11,7 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/connect/heading"
 	"sluice/engine/flow"
+	"sluice/project/plaintext"
 )
 
 const (
@@ -84,7 +85,7 @@ func (r *reader) raw() *column.Batch {
 // At bytes that are not text it stops with an error, and keeps the rows before them.
 func (r *reader) tokenize(faults *column.Faults) (empty int64, err error) {
 	b, width, ruler := &r.block, len(r.names), r.file.ruler
-	if at := undecodable(b.data[:b.end]); at >= 0 {
+	if at := plaintext.Undecodable(b.data[:b.end]); at >= 0 {
 		err = r.file.encodingError(b.lineAt(at, r.newline))
 		b.end, _ = r.wholeRecords(b.data[:at])
 	}

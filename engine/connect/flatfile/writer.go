@@ -17,6 +17,7 @@ import (
 
 const (
 	countWritten = "written"
+	utf8BOM      = "\ufeff"
 	// noInput is a field of the file that no input column fills.
 	noInput     = -1
 	needsQuotes = "needs quotes to be read back as it is, and the connection has no quote"

@@ -10,6 +10,7 @@ import (
 
 	"sluice/engine/spec"
 	"sluice/project/atomicfile"
+	"sluice/project/plaintext"
 )
 
 // fileSuffix ends the name of a variable that holds the path of a password's file.
@@ -58,8 +59,11 @@ func readPassword(path string) (string, error) {
 		return "", errors.New("it is open to every user; make it private with chmod 600")
 	}
 	content, err := os.ReadFile(path)
-	// Editors add a line end, and on Windows a byte order mark.
-	password := strings.TrimRight(strings.TrimPrefix(string(content), "\uFEFF"), "\r\n")
+	if err == nil {
+		content, err = plaintext.Decode(content, plaintext.UTF8)
+	}
+	// Editors add a line end.
+	password := strings.TrimRight(string(content), "\r\n")
 	switch {
 	case err != nil:
 		return "", err

@@ -121,7 +121,7 @@ func TestAFailureSaysWhetherAnythingWasSent(t *testing.T) {
 		{`, "attachments": ["absent.csv"]`, "-", "", "absent.csv does not exist, so nothing was sent"},
 		{`, "attachments": ["."]`, "-", "", "is a folder or device"},
 		{`, "attachments": ["${text}"]`, "-", "", "an attachment names no file"},
-		{`, "bodyFile": "latin.txt"`, "-", "", "is not UTF-8"},
+		{`, "bodyFile": "latin.txt"`, "-", "", "latin.txt line 1 is not UTF-8"},
 	} {
 		mock := &loopback.SMTP{Answers: map[string]string{c.line: c.answer}}
 		expect(t, "the errors", enginetest.Problems(f.Run(mailing(t, f, mock, annToBob+c.settings, ""), engine.Options{}).Problems, spec.Error), c.want)

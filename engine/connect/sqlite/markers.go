@@ -19,6 +19,9 @@ func (c *conn) markersOf(ctx context.Context, statement sqldb.Statement, inputs 
 	for i, input := range inputs {
 		markers[i].Column = input
 	}
+	if !slices.ContainsFunc(inputs, func(input column.Column) bool { return input.Spelling != column.Format{} }) {
+		return markers
+	}
 	// A table that cannot be described has no columns to go by.
 	table, _ := c.Describe(ctx, sqldb.Relation{Table: statement.ChangedTable(), Writing: true})
 	ownNumbers := func(marker int) bool { return inputs[marker].Spelling.Mark == ',' || inputs[marker].Spelling.Disputed }

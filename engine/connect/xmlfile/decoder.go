@@ -4,28 +4,25 @@ import (
 	"bufio"
 	"encoding/xml"
 	"io"
-	"strings"
+	"regexp"
 
-	"golang.org/x/text/encoding/unicode"
-
-	"sluice/engine/connect/flatfile"
+	"sluice/project/plaintext"
 )
 
+// declaration finds the encoding that a document declares. It passes over UTF-16, which a declaration
+// that reads as ASCII is not in: .NET declares that for any XML that it builds in a string.
+var declaration = regexp.MustCompile(`^\s*<\?xml\s[^>]*encoding\s*=\s*["'](?:(?i:utf-16)|([^"']+))`)
+
 // NewDecoder returns one that follows a byte order mark, or else the declared encoding. It fetches nothing, and expands no entity of the document's own.
-func NewDecoder(input io.Reader) *xml.Decoder {
-	text, announced := flatfile.Decode(bufio.NewReader(input), unicode.UTF8)
-	decoder := xml.NewDecoder(text)
-	decoder.CharsetReader = func(name string, input io.Reader) (io.Reader, error) {
-		// A declaration that could be read without a mark is not in UTF-16, whatever it says.
-		if announced != nil || strings.HasPrefix(strings.ToLower(name), "utf-16") {
-			return input, nil
-		}
-		encoding, err := flatfile.EncodingNamed(name)
-		if err != nil {
+func NewDecoder(input io.Reader) (decoder *xml.Decoder, err error) {
+	buffered, declared := bufio.NewReader(input), plaintext.UTF8
+	start, _ := buffered.Peek(buffered.Size())
+	if found := declaration.FindSubmatch(start); found != nil && found[1] != nil {
+		if declared, err = plaintext.EncodingNamed(string(found[1])); err != nil {
 			return nil, err
 		}
-		text, _ := flatfile.Decode(bufio.NewReader(input), encoding)
-		return text, nil
 	}
-	return decoder
+	decoder = xml.NewDecoder(plaintext.NewReader(buffered, declared))
+	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
+	return decoder, nil
 }

@@ -56,7 +56,12 @@ func open(env *flow.Env, path string, s *Settings, columns column.Schema) (flow.
 		return nil, err
 	}
 	input, label := &meter{Reader: file}, filepath.Base(path)
-	return &source{Settings: s, env: env, label: label, file: file, input: input, decoder: NewDecoder(input), columns: columns, origins: env.NewOrigins(label + " line")}, nil
+	decoder, err := NewDecoder(input)
+	if err != nil {
+		_ = file.Close()
+		return nil, fmt.Errorf("%s line 1: %w", label, err)
+	}
+	return &source{Settings: s, env: env, label: label, file: file, input: input, decoder: decoder, columns: columns, origins: env.NewOrigins(label + " line")}, nil
 }
 
 func (s *source) Close() { _ = s.file.Close() }

@@ -14,6 +14,7 @@ func TestWhatCannotBeReadIsRefusedWithItsPlace(t *testing.T) {
 		"in.xml line 2 has a tag, text or row longer than the limit of 64 MiB": "<a>\n<b>" + strings.Repeat("x", 65<<20),
 		"in.xml nests its elements more than 1000 deep":                        strings.Repeat("<a>", 1001),
 		"in.xml is empty or is not XML":                                        "a,b\n",
+		`in.xml line 1: "klingon" is not an encoding`:                          `<?xml version="1.0" encoding="klingon"?><a/>`,
 		"on line 2: invalid UTF-8":                                             `<?xml version="1.0" encoding="Shift_JIS"?>` + "\n<a><b>\xff</b></a>",
 	} {
 		f := enginetest.New(t)
