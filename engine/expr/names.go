@@ -63,3 +63,25 @@ var reserved = []string{"TRUE", "FALSE", "NULL"}
 
 // VariableName returns how an expression refers to a parameter or variable.
 func VariableName(key string) string { return "@" + ColumnName(key) }
+
+// AsTemplate spells an expression as text with ${…} in it: @dir + "/" + UPPER(@n) gives ${dir}/${UPPER(@n)}.
+// It takes every + to join texts.
+func AsTemplate(text string) string {
+	tree, err := parse(text, 0)
+	if err != nil {
+		return "${" + text + "}"
+	}
+	return tree.asTemplate(text)
+}
+
+func (s *syntax) asTemplate(text string) string {
+	switch {
+	case s.form == binaryForm && s.head.is("+"):
+		return s.args[0].asTemplate(text) + s.args[1].asTemplate(text)
+	case s.form == leafForm && s.head.kind == textToken:
+		return s.head.text
+	case s.form == leafForm && s.head.kind == variableToken:
+		return "${" + s.head.text + "}"
+	}
+	return "${" + text[s.start:s.end] + "}"
+}

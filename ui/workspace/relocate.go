@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"sluice/engine/control"
+	"sluice/engine/expr"
 	"sluice/engine/spec"
 	"sluice/project"
 	"sluice/project/atomicfile"
@@ -27,13 +28,24 @@ type relocation struct {
 	from, to string
 	// wholePaths and fileNames are the variables that loops give a file's absolute path, and its bare name.
 	wholePaths, fileNames []string
+	// declared has each parameter and variable, with its expression if it has one.
+	declared map[string]string
+	// inFolders has those whose default, or value in some environment, has a folder in it.
+	inFolders map[string]bool
 	// leading has the parameters and variables that paths start with, whose defaults must move.
 	leading map[string]bool
 }
 
 // rebase makes a project that moves to another folder name the same files.
 func rebase(p *project.Project, from, to string) {
-	r := &relocation{from: from, to: to, leading: map[string]bool{}}
+	r := &relocation{from: from, to: to, declared: map[string]string{}, inFolders: map[string]bool{}, leading: map[string]bool{}}
+	for _, value := range allValues(p) {
+		r.declared[value.Name] = value.Expression
+	}
+	rewriteValues(p, func(name, text string) string {
+		r.inFolders[name] = r.inFolders[name] || strings.Contains(filepath.ToSlash(text), "/")
+		return text
+	})
 	// A rename's bare new name counts from the file's folder, not the project's.
 	newNames := map[*project.Task]spec.FilePath{}
 	eachTask(p, func(task *project.Task, settings any) {
@@ -59,20 +71,38 @@ func rebase(p *project.Project, from, to string) {
 			r.moveProcess(s)
 		}
 	})
+	rewriteValues(p, func(name, text string) string {
+		if r.leading[name] {
+			return r.move(text)
+		}
+		return text
+	})
+}
+
+func allValues(p *project.Project) []project.Parameter {
 	values := slices.Clone(p.Parameters)
 	for _, pkg := range p.Packages {
 		values = append(values, pkg.Variables...)
 	}
-	for _, parameter := range values {
-		if r.leading[parameter.Name] && parameter.Default != nil {
-			*parameter.Default = project.Literal{Text: r.move(parameter.Default.Text)}
+	return values
+}
+
+// rewriteValues passes each default, and each value that an environment gives, through rewrite.
+func rewriteValues(p *project.Project, rewrite func(name, text string) string) {
+	rewritten := func(name string, value project.Literal) project.Literal {
+		if text := rewrite(name, value.Text); text != value.Text {
+			return project.Literal{Text: text}
+		}
+		return value
+	}
+	for _, value := range allValues(p) {
+		if value.Default != nil {
+			*value.Default = rewritten(value.Name, *value.Default)
 		}
 	}
 	for _, each := range p.Environments {
 		for name, value := range each.Parameters {
-			if r.leading[name] {
-				each.Parameters[name] = project.Literal{Text: r.move(value.Text)}
-			}
+			each.Parameters[name] = rewritten(name, value)
 		}
 	}
 }
@@ -92,17 +122,52 @@ func (r *relocation) moveSetting(path string) string {
 	if at < 0 {
 		return r.move(path)
 	}
-	name, after, _ := strings.Cut(path[at+len("${"):], "}")
-	switch name = strings.TrimSpace(name); {
-	case at > 0 || slices.Contains(r.fileNames, name):
-	case slices.Contains(r.wholePaths, name):
-		return path
-	case after == "" || os.IsPathSeparator(after[0]):
-		r.leading[name] = true
+	if at == 0 && !r.lacksFolder(r.spellOut(path)) {
 		return path
 	}
 	folder, _ := filepath.Split(path[:at])
 	return strings.TrimPrefix(r.move(cmp.Or(folder, "./")), "./") + path[len(folder):]
+}
+
+// spellOut replaces the expressions that a path starts with by their parts, until it starts with text or a plain value.
+func (r *relocation) spellOut(path string) string {
+	// Variables may be defined in a circle.
+	for range len(r.declared) + 1 {
+		inside, after, opens := cutOpening(path)
+		expression, declared := r.declared[inside]
+		if !opens || declared && expression == "" {
+			break
+		}
+		path = expr.AsTemplate(cmp.Or(expression, inside)) + after
+	}
+	return path
+}
+
+// cutOpening returns what is in the ${…} that a path starts with, and the rest.
+func cutOpening(path string) (inside, after string, opens bool) {
+	rest, opens := strings.CutPrefix(path, "${")
+	end := expr.ClosingBrace(rest)
+	if !opens || end < 0 {
+		return "", path, false
+	}
+	return strings.TrimSpace(rest[:end]), rest[end+1:], true
+}
+
+// lacksFolder reports whether a path needs the old folder put before it. If its start says where it is, that is noted to move instead.
+func (r *relocation) lacksFolder(path string) bool {
+	name, after, opens := cutOpening(path)
+	switch {
+	case !opens:
+		return atomicfile.Locate(r.from, path) != atomicfile.Locate(r.to, path)
+	case slices.Contains(r.fileNames, name):
+		return true
+	case slices.Contains(r.wholePaths, name):
+		return false
+	case after == "" || os.IsPathSeparator(after[0]) || r.inFolders[name]:
+		r.leading[name] = true
+		return false
+	}
+	return true
 }
 
 // moveProcess keeps a program that is named by its path, and the folder that its arguments count from.
