@@ -44,17 +44,20 @@ func TestTheMarkDecidesOrElseTheDeclaration(t *testing.T) {
 }
 
 func TestBytesThatDoNotDecodeNameTheirLine(t *testing.T) {
-	for _, c := range []struct{ declared, data string }{
-		{"UTF-8", "\ufffd\n\xe9"},
-		{"UTF-8", "\ufeffa\n\xe6\x9d"},
-		{"US-ASCII", "a\né"},
-		{"windows-1252", "\ufffd\n\x81"},
-		{"Shift_JIS", "a\n\xfd\xff"},
-		{"UTF-16LE", "a\x00\n\x00\x00\xd8b\x00"},
-		{"UTF-16BE", "\xfe\xff\x00\n\x00"},
+	const announced = " text, which its byte order mark announces"
+	for _, c := range []struct{ declared, data, want string }{
+		{"UTF-8", "\ufffd\n\xe9", "UTF-8 text"},
+		{"UTF-8", "a\r\xe9", "UTF-8 text"},
+		{"ascii", "a\r\né", "US-ASCII text"},
+		{"windows-1252", "\ufffd\xfd\xff\n\x81", "windows-1252 text"},
+		{"windows-1252", "\ufeffa\n\xe6\x9d", "UTF-8" + announced},
+		{"Shift_JIS", "a\n\xfd\xff", "Shift_JIS text"},
+		{"UTF-16LE", "\x01\xff\xfd\x00\n\x00\x00\xd8b\x00", "UTF-16LE text"},
+		{"UTF-16", "\xff\xfd\x00\n\xd8\x00\x00b", "UTF-16BE text"},
+		{"UTF-8", "\xfe\xff\xff\xfd\x00\n\x00", "UTF-16BE" + announced},
 	} {
 		_, err := plaintext.Decode([]byte(c.data), named(t, c.declared))
-		if want := "line 2 is not " + c.declared + " text"; fmt.Sprint(err) != want {
+		if want := "line 2 is not " + c.want; fmt.Sprint(err) != want {
 			t.Errorf("%q gives the error %v, want %q", c.data, err, want)
 		}
 	}
@@ -87,7 +90,7 @@ func TestTextSurvivesHoweverItIsRead(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, input := range []io.Reader{bytes.NewReader(data), iotest.OneByteReader(bytes.NewReader(data))} {
-			if got, err := io.ReadAll(plaintext.NewReader(input, named(t, declared))); err != nil || string(got) != want {
+			if got, err := io.ReadAll(plaintext.NewReader(input, 0, named(t, declared))); err != nil || string(got) != want {
 				t.Fatalf("%s declared as %s gives %.100q, %v; want %.100q", name, declared, got, err, want)
 			}
 		}

@@ -9,14 +9,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/ianaindex"
-	"golang.org/x/text/encoding/unicode"
-
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/project"
-	"sluice/project/plaintext"
 )
 
 // extend copies the file as it is, and takes on its layout.
@@ -78,14 +73,7 @@ func (w *writer) followText(t *table) {
 	if t.crlf {
 		w.lineEnd = "\r\n"
 	}
-	var start [len(utf8BOM)]byte
-	_, _ = t.text.file.ReadAt(start[:], 0)
-	if _, name, marked := charset.DetermineEncoding(start[:], ""); marked {
-		w.encoding, _ = plaintext.EncodingNamed(name)
-	} else if name, _ := ianaindex.IANA.Name(w.encoding); name == "UTF-16" {
-		// That is how a file without a mark was read. The encoding itself would write a mark before every batch.
-		w.encoding = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
+	w.encoding = t.decoded.Encoding
 }
 
 // copyFrom copies the file's bytes, and ends its last line if that is open.

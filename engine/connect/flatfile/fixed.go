@@ -158,7 +158,7 @@ func (t *table) checkHeader(r *reading) error {
 	label, head := t.file.Label(), block{data: t.pending, line: t.line}
 	if 2*r.found.Matched < len(t.names) {
 		if at := plaintext.Undecodable(t.pending[:r.ends[r.found.Row]]); at >= 0 {
-			return t.file.encodingError(head.lineAt(at, t.newline))
+			return t.encodingError(head.lineAt(at, t.newline))
 		}
 		return fmt.Errorf("%s line %d is not a header that names the connection's fields; check their widths, or turn the header off and set the lines to skip", label, t.line)
 	}

@@ -13,7 +13,7 @@ func (t *table) again() (*table, error) {
 	if !t.ended {
 		return t.file.open()
 	}
-	return &table{text: &text{}, layout: t.layout, file: t.file, pending: slices.Clone(t.pending), line: t.line, ended: true}, nil
+	return &table{text: &text{decoded: t.decoded}, layout: t.layout, file: t.file, pending: slices.Clone(t.pending), line: t.line, ended: true}, nil
 }
 
 // eachBlock gives see the columns as text, a block at a time, while it returns true. The table stays at its first row.

@@ -67,7 +67,7 @@ func (f *File) openHead() (*table, error) {
 	err = t.fill(headSize)
 	t.quote, t.newline = f.quote, newlineOf(t.pending, f.quote)
 	if first, _, _ := bytes.Cut(t.pending, []byte{t.newline}); bytes.IndexByte(first, 0) >= 0 || bytes.HasPrefix(first, []byte("PK\x03\x04")) {
-		err = f.encodingError(1)
+		err = t.encodingError(1)
 	}
 	if err != nil {
 		t.Close()
@@ -171,7 +171,7 @@ func (t *table) adopt(r *reading) error {
 func (t *table) passHeader(r *reading) error {
 	above := block{data: t.pending[:r.ends[r.found.Row]], line: t.line}
 	if at := plaintext.Undecodable(above.data); at >= 0 {
-		return t.file.encodingError(above.lineAt(at, t.newline))
+		return t.encodingError(above.lineAt(at, t.newline))
 	}
 	if slices.ContainsFunc(r.records[:r.found.Row], func(record []string) bool { return !heading.Blank(record) }) {
 		t.titleLines = above.lineAt(r.ends[r.found.Row-1], t.newline) - t.line

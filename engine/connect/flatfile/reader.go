@@ -86,7 +86,7 @@ func (r *reader) raw() *column.Batch {
 func (r *reader) tokenize(faults *column.Faults) (empty int64, err error) {
 	b, width, ruler := &r.block, len(r.names), r.file.ruler
 	if at := plaintext.Undecodable(b.data[:b.end]); at >= 0 {
-		err = r.file.encodingError(b.lineAt(at, r.newline))
+		err = r.encodingError(b.lineAt(at, r.newline))
 		b.end, _ = r.wholeRecords(b.data[:at])
 	}
 	cells, records, origins := r.cells[:0], r.records.Words[:0], r.batch.Origins[:0]

@@ -1,7 +1,6 @@
 package flatfile
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -12,7 +11,8 @@ import (
 // text is a file's content as UTF-8, not yet checked.
 type text struct {
 	io.Reader
-	file *os.File
+	decoded *plaintext.Reader
+	file    *os.File
 	// size is the file's bytes when it was opened, which is only a guess at the text's.
 	size int64
 }
@@ -22,13 +22,17 @@ func (f *File) openText() (*text, error) {
 	if err != nil {
 		return nil, err
 	}
-	buffered := bufio.NewReaderSize(file, int(min(size, 32<<10)))
-	return &text{Reader: plaintext.NewReader(buffered, f.encoding), file: file, size: size}, nil
+	decoded := plaintext.NewReader(file, int(min(size, 64<<10)), f.encoding)
+	return &text{Reader: decoded, decoded: decoded, file: file, size: size}, nil
 }
 
 // Close ends reading, which has nothing to lose.
 func (t *text) Close() { _ = t.file.Close() }
 
-func (f *File) encodingError(line int64) error {
-	return fmt.Errorf("%s line %d is not %s text; set the connection's encoding to the file's, such as windows-1252 or UTF-16LE", f.Label(), line, f.settings.Encoding)
+func (t *table) encodingError(line int64) error {
+	advice := "set the connection's encoding to the file's, such as windows-1252 or UTF-16LE"
+	if t.decoded.Marked {
+		advice = "the file is damaged there, or was joined from files of several encodings"
+	}
+	return fmt.Errorf("%s %w; %s", t.file.Label(), t.decoded.Fault(line), advice)
 }

@@ -22,7 +22,7 @@ func NewDecoder(input io.Reader) (decoder *xml.Decoder, err error) {
 			return nil, err
 		}
 	}
-	decoder = xml.NewDecoder(plaintext.NewReader(buffered, declared))
+	decoder = xml.NewDecoder(plaintext.NewReader(buffered, buffered.Size(), declared))
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
 	return decoder, nil
 }
