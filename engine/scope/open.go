@@ -4,12 +4,19 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
 	"sluice/engine/spec"
 	"sluice/project/atomicfile"
 )
+
+// Reader is a file that is open to be read.
+type Reader interface {
+	io.ReadCloser
+	io.ReaderAt
+}
 
 // Open opens a file to read, as the tasks before the scope's have left it, and returns its size. The scope may be nil.
 func (s *Scope) Open(path string) (file *os.File, size int64, err error) {
