@@ -7,6 +7,8 @@ import (
 	"io"
 	"strconv"
 
+	"sluice/engine/connect/xmlscan"
+
 	"github.com/dustin/go-humanize"
 )
 
@@ -27,7 +29,7 @@ type rowReader struct {
 	// unread counts down the bytes of the sheet, from size.
 	unread  io.LimitedReader
 	size    int64
-	xml     *scanner
+	xml     *xmlscan.Scanner
 	strings *sharedStrings
 	formats []numberFormat
 	speller speller
@@ -70,38 +72,38 @@ const rowDepth = 3
 // next reads the area's next row that is not blank. It reads on to the end of
 // the sheet before it returns false, since only there is the checksum known.
 func (r *rowReader) next(into *row) (bool, error) {
-	for r.xml.next() {
-		if !r.xml.starts("row") || r.xml.depth() != rowDepth {
+	for r.xml.Next() {
+		if !r.xml.Starts("row") || r.xml.Depth() != rowDepth {
 			continue
 		}
-		if r.readRow(into); r.xml.err == nil && !into.blank() {
+		if r.readRow(into); r.xml.Err == nil && !into.blank() {
 			return true, nil
 		}
 	}
-	if errors.Is(r.xml.err, errLargeRow) {
+	if errors.Is(r.xml.Err, errLargeRow) {
 		return false, fmt.Errorf("%s %s row %d is longer than the limit of %s", r.archive.label, r.area.sheet.name, r.at, humanize.IBytes(mostRowBytes))
-	} else if r.xml.err != nil {
-		return false, r.archive.damaged(fmt.Errorf("in the sheet %s, near row %d, %w", r.area.sheet.name, max(r.at, 1), r.xml.err))
+	} else if r.xml.Err != nil {
+		return false, r.archive.damaged(fmt.Errorf("in the sheet %s, near row %d, %w", r.area.sheet.name, max(r.at, 1), r.xml.Err))
 	}
 	return false, nil
 }
 
 func (r *rowReader) readRow(into *row) {
 	number := r.at + 1
-	for name, value := r.xml.nextAttribute(); len(name) > 0; name, value = r.xml.nextAttribute() {
+	for name, value := r.xml.NextAttribute(); len(name) > 0; name, value = r.xml.NextAttribute() {
 		if string(name) == "r" {
 			number = r.integer(value)
 			break
 		}
 	}
 	if number <= r.at || number > wholeSheet.bottom {
-		r.xml.failf("row %d is out of place", number)
+		r.xml.Failf("row %d is out of place", number)
 		return
 	}
 	r.at = number
 	*into = row{number, into.cells[:0], into.spelt[:0]}
-	for column := 0; r.xml.within(rowDepth); {
-		if r.xml.starts("c") {
+	for column := 0; r.xml.Within(rowDepth); {
+		if r.xml.Starts("c") {
 			column = r.readCell(into, column)
 		}
 	}
@@ -110,7 +112,7 @@ func (r *rowReader) readRow(into *row) {
 func (r *rowReader) integer(text []byte) int {
 	number, err := strconv.Atoi(string(text))
 	if err != nil || number < 0 {
-		r.xml.failf("%.20q should be a whole number", text)
+		r.xml.Failf("%.20q should be a whole number", text)
 		return 0
 	}
 	return number
@@ -136,7 +138,7 @@ var storages = map[string]storage{
 // readCell adds the cell just started to the row, if it is in the area and holds something, and returns its column.
 func (r *rowReader) readCell(into *row, previous int) int {
 	c, style, stored := cell{column: previous + 1, start: len(into.spelt)}, 0, asNumber
-	for name, value := r.xml.nextAttribute(); len(name) > 0; name, value = r.xml.nextAttribute() {
+	for name, value := r.xml.NextAttribute(); len(name) > 0; name, value = r.xml.NextAttribute() {
 		switch string(name) {
 		case "r":
 			c.column = columnNumber(value)
@@ -147,20 +149,20 @@ func (r *rowReader) readCell(into *row, previous int) int {
 		}
 	}
 	if c.column <= previous || c.column > wholeSheet.right {
-		r.xml.failf("a cell is out of place")
+		r.xml.Failf("a cell is out of place")
 	}
 	hasValue, hasFormula := r.readContent(stored)
 	switch b := r.area.bounds; {
-	case r.xml.err != nil, c.column < b.left, c.column > b.right, into.number < b.top, into.number > b.bottom:
+	case r.xml.Err != nil, c.column < b.left, c.column > b.right, into.number < b.top, into.number > b.bottom:
 	case hasValue && style < len(r.formats):
 		into.spelt, c.kind = r.appendValue(into.spelt, stored, r.formats[style])
 	case hasValue:
-		r.xml.failf("the cell %s has a style that the workbook lacks", address(c.column, into.number))
+		r.xml.Failf("the cell %s has a style that the workbook lacks", address(c.column, into.number))
 	case hasFormula:
 		c.kind = unsavedFormulaCell
 	}
 	if c.end = len(into.spelt); c.end > mostRowBytes {
-		r.xml.failf("%w", errLargeRow)
+		r.xml.Failf("%w", errLargeRow)
 	}
 	if c.kind != blankCell {
 		into.cells = append(into.cells, c)
@@ -170,17 +172,17 @@ func (r *rowReader) readCell(into *row, previous int) int {
 
 // readContent reads to the end of a cell, leaving its value in r.stored.
 func (r *rowReader) readContent(stored storage) (hasValue, hasFormula bool) {
-	for depth := r.xml.depth(); r.xml.within(depth); {
+	for depth := r.xml.Depth(); r.xml.Within(depth); {
 		switch {
-		case r.xml.starts("f"):
+		case r.xml.Starts("f"):
 			hasFormula = true
-		case r.xml.starts("is"):
-			r.stored, hasValue = r.xml.appendRichText(r.stored[:0]), true
-		case !r.xml.closing || string(r.xml.name) != "v":
+		case r.xml.Starts("is"):
+			r.stored, hasValue = appendRichText(r.stored[:0], r.xml), true
+		case !r.xml.Closing || string(r.xml.Name) != "v":
 		case stored == asString:
-			r.stored, hasValue = r.xml.appendString(r.stored[:0]), true
+			r.stored, hasValue = append(r.stored[:0], decodeEscapes(r.xml.Text)...), true
 		default:
-			r.stored = append(r.stored[:0], bytes.TrimSpace(r.xml.text)...)
+			r.stored = append(r.stored[:0], bytes.TrimSpace(r.xml.Text)...)
 			hasValue = len(r.stored) > 0
 		}
 	}
@@ -208,6 +210,6 @@ func (r *rowReader) appendValue(dst []byte, stored storage, format numberFormat)
 	case asISODate:
 		return append(dst, r.stored...), isoKind(r.stored)
 	}
-	r.xml.failf("a cell holds %.20q, which its type cannot", r.stored)
+	r.xml.Failf("a cell holds %.20q, which its type cannot", r.stored)
 	return dst, blankCell
 }

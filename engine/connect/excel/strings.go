@@ -58,13 +58,13 @@ func (a *archive) sharedStrings() (*sharedStrings, error) {
 
 func (s *sharedStrings) read(content io.Reader) error {
 	xml := newScanner(content)
-	for text := []byte(nil); xml.next(); {
-		if xml.starts("si") {
-			text = xml.appendRichText(text[:0])
+	for text := []byte(nil); xml.Next(); {
+		if xml.Starts("si") {
+			text = appendRichText(text[:0], xml)
 			if s.add(text); len(s.places) > mostTexts {
-				xml.failf("it has too many texts")
+				xml.Failf("it has too many texts")
 			}
 		}
 	}
-	return xml.err
+	return xml.Err
 }

@@ -1,11 +1,10 @@
 package xmlfile
 
 import (
+	"bytes"
 	"context"
-	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,21 +13,29 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"sluice/engine/column"
+	"sluice/engine/connect/xmlscan"
 	"sluice/engine/flow"
+	"sluice/project/plaintext"
 )
 
-// element is one that has started and not yet ended.
+// element is one that has started and not yet ended. Its buffers serve the next at its depth.
 type element struct {
-	name         string
-	number, line int
+	name   []byte
+	number int
 	// text is kept only if a column takes it. isNil is set by xsi:nil.
-	text         []byte
-	keeps, isNil bool
-	// values is nil unless the element is a row. fault says why they would not be all that it holds for them.
-	values []*string
+	text                          []byte
+	isRow, isMember, keeps, isNil bool
+	// values, line and fault are a row's. fault says why the values would not be all that it holds for them.
+	values []value
+	line   int64
 	fault  string
 	// heldBefore is what the source held when the element started.
 	heldBefore int
+}
+
+type value struct {
+	text []byte
+	set  bool
 }
 
 type source struct {
@@ -36,8 +43,8 @@ type source struct {
 	env     *flow.Env
 	label   string
 	file    *os.File
-	input   *meter
-	decoder *xml.Decoder
+	decoded *plaintext.Reader
+	xml     *xmlscan.Scanner
 	columns column.Schema
 	origins int
 	open    []element
@@ -48,6 +55,7 @@ type source struct {
 	ended bool
 	// failure waits until the rows before it have been passed on.
 	failure error
+	scratch []byte
 }
 
 func open(env *flow.Env, path string, s *Settings, columns column.Schema) (flow.Source, error) {
@@ -55,121 +63,140 @@ func open(env *flow.Env, path string, s *Settings, columns column.Schema) (flow.
 	if err != nil {
 		return nil, err
 	}
-	input, label := &meter{Reader: file}, filepath.Base(path)
-	decoder, err := NewDecoder(input)
+	label := filepath.Base(path)
+	decoded, err := decode(file)
 	if err != nil {
 		_ = file.Close()
 		return nil, fmt.Errorf("%s line 1: %w", label, err)
 	}
-	return &source{Settings: s, env: env, label: label, file: file, input: input, decoder: decoder, columns: columns, origins: env.NewOrigins(label + " line")}, nil
+	return &source{
+		Settings: s, env: env, label: label, file: file, decoded: decoded, columns: columns, origins: env.NewOrigins(label + " line"),
+		xml: xmlscan.New(decoded, xmlscan.Limits{TokenBytes: mostValueBytes, Depth: mostDepth}),
+	}, nil
 }
 
 func (s *source) Close() { _ = s.file.Close() }
 
-// next returns the next row to end, or nil after the last.
+// next returns the next row to end, valid until the next call, or nil after the last.
 func (s *source) next(ctx context.Context) (*element, error) {
-	for !s.ended && ctx.Err() == nil {
-		s.input.sinceToken = 0
-		line, _ := s.decoder.InputPos()
-		token, err := s.decoder.Token()
-		if errors.Is(err, errTooLong) {
-			return nil, s.tooLong(line)
-		} else if errors.Is(err, io.EOF) && s.started == 0 {
-			return nil, fmt.Errorf("%s is empty or is not XML: it has no elements", s.label)
-		}
-		if s.ended = errors.Is(err, io.EOF); s.ended && s.rows == 0 {
-			s.env.Warnf("%s has no element %q", s.label, s.Element)
-		} else if err != nil && !s.ended {
-			return nil, fmt.Errorf("%s is not sound XML: %w", s.label, err)
-		}
-		switch token := token.(type) {
-		case xml.StartElement:
-			if s.start(token); len(s.open) > mostDepth {
-				return nil, fmt.Errorf("%s nests its elements more than %d deep", s.label, mostDepth)
-			}
-		case xml.CharData:
-			if last := len(s.open) - 1; last >= 0 && s.open[last].keeps {
-				s.open[last].text = append(s.open[last].text, token...)
-				s.held += len(token)
-			}
-		case xml.EndElement:
-			if row := s.end(); row != nil {
-				return row, nil
-			}
+	const elementsPerCheck = 1024
+	for !s.ended && s.xml.Next() {
+		if last := len(s.open) - 1; last >= 0 && s.open[last].keeps {
+			s.open[last].text = append(s.open[last].text, s.xml.Text...)
+			s.held += len(s.xml.Text)
 		}
 		if s.held > mostValueBytes {
-			return nil, s.tooLong(line)
+			return nil, s.explain(xmlscan.ErrTooLong)
+		}
+		if s.xml.Closing {
+			if ended := s.end(); ended.isRow {
+				return ended, nil
+			}
+		} else if s.start(); s.started%elementsPerCheck == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
 		}
 	}
-	return nil, ctx.Err()
+	if s.xml.Err != nil {
+		return nil, s.explain(s.xml.Err)
+	}
+	if !s.ended && s.rows == 0 {
+		s.env.Warnf("%s has no element %q", s.label, s.Element)
+	}
+	s.ended = true
+	return nil, nil
 }
 
-func (s *source) tooLong(line int) error {
-	return fmt.Errorf("%s line %d has a tag, text or row longer than the limit of %s", s.label, line, humanize.IBytes(mostValueBytes))
+func (s *source) explain(err error) error {
+	switch line := s.xml.Line(); {
+	case errors.Is(err, xmlscan.ErrNoElements):
+		return fmt.Errorf("%s is empty or is not XML: %w", s.label, err)
+	case errors.Is(err, xmlscan.ErrTooLong):
+		return fmt.Errorf("%s line %d has a tag, text or row longer than the limit of %s", s.label, line, humanize.IBytes(mostValueBytes))
+	case errors.Is(err, xmlscan.ErrTooDeep):
+		return fmt.Errorf("%s nests its elements more than %d deep", s.label, mostDepth)
+	case errors.Is(err, xmlscan.ErrUndecodable):
+		return fmt.Errorf("%s %w", s.label, s.decoded.Fault(line))
+	default:
+		return fmt.Errorf("%s line %d: %w", s.label, line, err)
+	}
 }
 
-func (s *source) start(token xml.StartElement) {
+func (s *source) start() {
 	s.started++
-	e := element{name: token.Name.Local, number: s.started, heldBefore: s.held}
-	depth := len(s.open)
-	e.keeps = s.isMember(depth-1, e.name)
-	if depth > 0 && s.isMember(depth-2, s.open[depth-1].name) {
-		s.open[depth-2].fault = fmt.Sprintf("its %s has an element %s inside; read that as a row of its own", s.open[depth-1].name, e.name)
+	depth, name := len(s.open), s.xml.Name
+	s.open = slices.Grow(s.open, 1)[:depth+1]
+	e := &s.open[depth]
+	e.name, e.number, e.heldBefore, e.text, e.isNil, e.fault = append(e.name[:0], name...), s.started, s.held, e.text[:0], false, ""
+	e.isMember = depth > 0 && s.open[depth-1].isRow &&
+		slices.ContainsFunc(s.Columns, func(c Column) bool { return c.Name == string(name) && c.From == FromMember })
+	if depth > 0 && s.open[depth-1].isMember {
+		s.open[depth-2].fault = fmt.Sprintf("its %s has an element %s inside; read that as a row of its own", s.open[depth-1].name, name)
 	}
-	if e.name == s.Element {
-		e.line, _ = s.decoder.InputPos()
-		e.values = make([]*string, len(s.Columns))
-		e.keeps = e.keeps || slices.ContainsFunc(s.Columns, func(c Column) bool { return c.From == FromText })
-	}
-	for _, attribute := range token.Attr {
-		e.isNil = e.isNil || attribute.Name.Local == "nil" && (attribute.Value == "true" || attribute.Value == "1")
-		if attribute.Name.Space != "xmlns" {
-			s.take(&e, attribute.Name.Local, attribute.Value)
+	if e.keeps, e.isRow = e.isMember, string(name) == s.Element; e.isRow {
+		e.line, e.values = s.xml.Line(), column.Resize(e.values, len(s.Columns))
+		for i, c := range s.Columns {
+			e.values[i].set, e.keeps = false, e.keeps || c.From == FromText
 		}
 	}
-	s.open = append(s.open, e)
+	s.readAttributes(e)
 }
 
-// isMember reports whether a column takes the child of that name of the open element at some depth.
-func (s *source) isMember(parent int, name string) bool {
-	return parent >= 0 && s.open[parent].values != nil &&
-		slices.ContainsFunc(s.Columns, func(c Column) bool { return c.From == FromMember && c.Name == name })
+func (s *source) readAttributes(e *element) {
+	for name, raw := s.xml.NextAttribute(); len(name) > 0; name, raw = s.xml.NextAttribute() {
+		s.scratch = s.xml.AppendDecoded(s.scratch[:0], raw)
+		local := name[bytes.IndexByte(name, ':')+1:]
+		e.isNil = e.isNil || string(local) == "nil" && (string(s.scratch) == "true" || string(s.scratch) == "1")
+		if e.isRow && !bytes.HasPrefix(name, []byte("xmlns:")) {
+			s.take(e, local, s.scratch)
+			s.held += len(s.scratch)
+		}
+	}
 }
 
 // take gives a row the value of an attribute or child.
-func (s *source) take(row *element, name, value string) {
+func (s *source) take(row *element, name, text []byte) {
 	for i := range row.values {
-		if c := s.Columns[i]; c.From != FromMember || c.Name != name {
+		if c := &s.Columns[i]; c.Name != string(name) || c.From != FromMember {
 			continue
-		} else if row.values[i] != nil {
+		} else if row.values[i].set {
 			row.fault = fmt.Sprintf("it has more than one %s; read those as rows of their own", name)
 		}
-		row.values[i] = &value
+		row.values[i].assign(text)
 	}
 }
 
-// end returns the element if it is a row.
+func (v *value) assign(text []byte) { v.text, v.set = append(v.text[:0], text...), true }
+
+// end closes the innermost element, and completes its values if it is a row.
 func (s *source) end() *element {
 	last := len(s.open) - 1
-	e := s.open[last]
-	if last > 0 && e.keeps && !e.isNil {
-		s.take(&s.open[last-1], e.name, string(e.text))
+	e := &s.open[last]
+	if e.isMember && !e.isNil {
+		s.take(&s.open[last-1], e.name, e.text)
 	}
-	for i := range e.values {
-		switch c := s.Columns[i]; {
-		case c.From == FromText && !e.isNil:
-			e.values[i] = new(string(e.text))
+	if s.held-e.heldBefore > mostReusedBytes {
+		ended := *e
+		*e, e = element{}, &ended
+	}
+	if e.isRow {
+		s.complete(e)
+		s.rows, s.held = s.rows+1, e.heldBefore
+	}
+	s.open = s.open[:last]
+	return e
+}
+
+func (s *source) complete(row *element) {
+	for i := range s.Columns {
+		switch c, v := &s.Columns[i], &row.values[i]; {
+		case c.From == FromText && !row.isNil:
+			v.assign(row.text)
 		case c.From == FromNumber:
-			for _, around := range slices.Backward(s.open) {
-				if around.name == c.Name && e.values[i] == nil {
-					e.values[i] = new(strconv.Itoa(around.number))
+			for depth := len(s.open) - 1; depth >= 0 && !v.set; depth-- {
+				if v.set = string(s.open[depth].name) == c.Name; v.set {
+					v.text = strconv.AppendInt(v.text[:0], int64(s.open[depth].number), 10)
 				}
 			}
 		}
 	}
-	if s.open = s.open[:last]; e.values == nil {
-		return nil
-	}
-	s.rows, s.held = s.rows+1, e.heldBefore
-	return &e
 }

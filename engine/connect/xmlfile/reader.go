@@ -31,14 +31,14 @@ func (r *reader) Fetch(ctx context.Context) (bool, error) {
 			break
 		}
 		for i, value := range row.values {
-			if value == nil {
-				r.texts.Vectors[i].AppendNull()
+			if value.set {
+				r.texts.Vectors[i].AppendBytes(value.text)
+				size += len(value.text)
 			} else {
-				r.texts.Vectors[i].AppendString(*value)
-				size += len(*value)
+				r.texts.Vectors[i].AppendNull()
 			}
 		}
-		r.faults, r.texts.Origins = append(r.faults, row.fault), append(r.texts.Origins, column.NewOrigin(r.origins, int64(row.line)))
+		r.faults, r.texts.Origins = append(r.faults, row.fault), append(r.texts.Origins, column.NewOrigin(r.origins, row.line))
 	}
 	if len(r.faults) > 0 {
 		return true, nil
