@@ -26,7 +26,7 @@ var limits = strings.Fields(`
 
 	connect/heading.MostColumns connect/flatfile.maxRecord connect/flatfile.headSize
 	connect/excel.mostStreamedBytes connect/excel.mostHeldBytes connect/excel.mostDecodedBytes connect/excel.mostTexts
-	connect/excel.mostTokenBytes connect/excel.mostRowBytes
+	connect/excel.mostTokenBytes connect/excel.mostRowBytes connect/excel.mostHeldCells
 	connect/xmlfile.mostDepth connect/xmlfile.mostValueBytes connect/filecolumn.mostBytes connect/cache.mostHeaderBytes
 
 	dtsx.mostFileBytes dtsx.mostBytes dtsx.mostFiles dtsx.mostElements dtsx.mostDepth dtsx.mostParts`)

@@ -69,7 +69,7 @@ func run(ctx context.Context, arguments []string, out io.Writer) (err error) {
 	if b.self, err = os.Executable(); err != nil {
 		return err
 	}
-	all := slices.Concat(lookupWorkloads(), transformWorkloads(), databaseWorkloads(), workbookWorkloads(), []workload{{"small", (*bench).small}}, featureWorkloads())
+	all := slices.Concat(lookupWorkloads(), transformWorkloads(), databaseWorkloads(), workbookWorkloads(), []workload{{"xml-read", (*bench).xmlRead}, {"small", (*bench).small}}, featureWorkloads())
 	var names []string
 	for _, w := range all {
 		names = append(names, w.name)

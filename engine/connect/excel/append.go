@@ -1,6 +1,7 @@
 package excel
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,10 +17,13 @@ import (
 const Append = "append"
 
 // extend makes the writer go on below a sheet's last row. It does nothing if there is no such sheet, or that is empty.
-func (w *writer) extend(sheetName string, hasHeader bool) error {
+func (w *writer) extend(ctx context.Context, sheetName string, hasHeader bool) error {
 	old, exists := w.book.old.sheetNamed(sheetName)
 	if !exists {
 		return nil
+	}
+	if err := w.book.vet(ctx, old); err != nil {
+		return err
 	}
 	rows, err := w.book.file.GetRows(old.name, excelize.Options{RawCellValue: true})
 	if err != nil || len(rows) == 0 {

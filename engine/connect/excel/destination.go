@@ -62,8 +62,8 @@ func planDestination(p *flow.Planner, s *DestinationSettings) flow.Plan {
 		Part:     s.Table,
 		Keeps:    s.KeepRows.On(),
 		Replaces: w.Place() + " " + strings.ToLower(s.Table),
-		OpenStep: func(_ context.Context, env *flow.Env) (flow.Step, error) {
-			return w.create(env, s, p.Input, mapped)
+		OpenStep: func(ctx context.Context, env *flow.Env) (flow.Step, error) {
+			return w.create(ctx, env, s, p.Input, mapped)
 		},
 	}
 	if s.Mode == Append {

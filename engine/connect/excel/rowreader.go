@@ -72,41 +72,55 @@ const rowDepth = 3
 // next reads the area's next row that is not blank. It reads on to the end of
 // the sheet before it returns false, since only there is the checksum known.
 func (r *rowReader) next(into *row) (bool, error) {
-	for r.xml.Next() {
-		if !r.xml.Starts("row") || r.xml.Depth() != rowDepth {
-			continue
-		}
+	for r.seekRow() {
 		if r.readRow(into); r.xml.Err == nil && !into.blank() {
 			return true, nil
 		}
 	}
-	if errors.Is(r.xml.Err, errLargeRow) {
-		return false, fmt.Errorf("%s %s row %d is longer than the limit of %s", r.archive.label, r.area.sheet.name, r.at, humanize.IBytes(mostRowBytes))
-	} else if r.xml.Err != nil {
-		return false, r.archive.damaged(fmt.Errorf("in the sheet %s, near row %d, %w", r.area.sheet.name, max(r.at, 1), r.xml.Err))
-	}
-	return false, nil
+	return false, r.fault()
 }
 
-func (r *rowReader) readRow(into *row) {
+// seekRow steps to the start of the next row.
+func (r *rowReader) seekRow() bool {
+	for r.xml.Next() {
+		if r.xml.Starts("row") && r.xml.Depth() == rowDepth {
+			return true
+		}
+	}
+	return false
+}
+
+// fault returns what ended the scan early, if anything did.
+func (r *rowReader) fault() error {
+	if errors.Is(r.xml.Err, errLargeRow) {
+		return fmt.Errorf("%s %s row %d is longer than the limit of %s", r.archive.label, r.area.sheet.name, r.at, humanize.IBytes(mostRowBytes))
+	} else if r.xml.Err != nil {
+		return r.archive.damaged(fmt.Errorf("in the sheet %s, near row %d, %w", r.area.sheet.name, max(r.at, 1), r.xml.Err))
+	}
+	return nil
+}
+
+// readRow reads the row just started. It returns whether that states its number, and the column of its last cell.
+func (r *rowReader) readRow(into *row) (hasNumber bool, width int) {
 	number := r.at + 1
 	for name, value := r.xml.NextAttribute(); len(name) > 0; name, value = r.xml.NextAttribute() {
 		if string(name) == "r" {
-			number = r.integer(value)
+			number, hasNumber = r.integer(value), true
 			break
 		}
 	}
 	if number <= r.at || number > wholeSheet.bottom {
 		r.xml.Failf("row %d is out of place", number)
-		return
+		return hasNumber, 0
 	}
 	r.at = number
 	*into = row{number, into.cells[:0], into.spelt[:0]}
-	for column := 0; r.xml.Within(rowDepth); {
+	for r.xml.Within(rowDepth) {
 		if r.xml.Starts("c") {
-			column = r.readCell(into, column)
+			width = r.readCell(into, width)
 		}
 	}
+	return hasNumber, width
 }
 
 func (r *rowReader) integer(text []byte) int {

@@ -30,7 +30,7 @@ type writer struct {
 }
 
 // create stages the sheet's new content, up to where the rows start.
-func (w *Workbook) create(env *flow.Env, s *DestinationSettings, input column.Schema, mapped []flow.Mapped) (*writer, error) {
+func (w *Workbook) create(ctx context.Context, env *flow.Env, s *DestinationSettings, input column.Schema, mapped []flow.Mapped) (*writer, error) {
 	book, err := w.stage(env.Scope())
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func (w *Workbook) create(env *flow.Env, s *DestinationSettings, input column.Sc
 	defer book.mu.Unlock()
 	out, sheetName := &writer{book: book, env: env, mapped: mapped}, s.Table
 	if s.Mode == Append {
-		if err := out.extend(sheetName, w.settings.Header.On()); err != nil {
+		if err := out.extend(ctx, sheetName, w.settings.Header.On()); err != nil {
 			return nil, book.failed(err)
 		} else if out.extended != "" {
 			return out, book.failed(out.styleColumns(input))

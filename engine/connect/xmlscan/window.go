@@ -20,6 +20,8 @@ type window struct {
 	// at is the first byte of data that is unread, and counted the first that lines has not seen.
 	at, counted int
 	lines       plaintext.LineCounter
+	// dropped is the bytes of input before data.
+	dropped int64
 }
 
 // Line returns the number of the line in which the current tag ends, or the fault lies.
@@ -28,6 +30,9 @@ func (w *window) Line() int64 {
 	w.counted = w.at
 	return w.lines.Line()
 }
+
+// Offset returns how many bytes of input there are up to the end of the current tag.
+func (w *window) Offset() int64 { return w.dropped + int64(w.at) }
 
 func (w *window) unread() []byte { return w.data[w.at:] }
 
@@ -46,7 +51,7 @@ func (w *window) fill() bool {
 	}
 	if w.at > 0 {
 		w.Line()
-		w.data, w.at, w.counted = append(w.data[:0], w.unread()...), 0, 0
+		w.data, w.dropped, w.at, w.counted = append(w.data[:0], w.unread()...), w.Offset(), 0, 0
 	}
 	held := len(w.data)
 	w.data = slices.Grow(w.data, readSize)
