@@ -58,12 +58,12 @@ func (t trip) goOn(env *Env, err error) {
 // outcome returns the error of the earliest batch that failed, once all have ended.
 func (c *conveyor) outcome(ctx context.Context) error {
 	first := c.setback
+	if first.err != nil && ctx.Err() != nil {
+		// The run will tell only of the stop, which may have ended an earlier batch too.
+		first.env.Warnf("before the stop, %v", first.err)
+	}
 	if first.err == nil || first.at > c.failedAt {
 		return c.failure
-	}
-	if ctx.Err() != nil {
-		// The run will tell only of the stop.
-		first.env.Warnf("before the stop, %v", first.err)
 	}
 	return first.env.blame(first.err)
 }
