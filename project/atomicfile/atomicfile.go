@@ -18,8 +18,8 @@ type File struct {
 	target string
 	// release gives up the temporary file's name.
 	release func()
-	// old is the target as it was found, or nil if there was none.
-	old     fs.FileInfo
+	// old is the target as it was found.
+	old     Version
 	extends bool
 	// stored is set once Sync has ended writing.
 	stored bool
@@ -28,8 +28,13 @@ type File struct {
 	syncing  chan error
 }
 
-// Create starts a replacement for path. It follows links and keeps the
-// permissions of a file that is already there.
+// These are why Create fails for a path that no file can have.
+var (
+	ErrNoFolder = errors.New("its folder does not exist")
+	ErrNotFile  = errors.New("it is a folder or device, not a file")
+)
+
+// Create starts a replacement for path. It follows links, and keeps who may use a file that is already there.
 func Create(path string) (*File, error) {
 	f := &File{target: Resolve(path)}
 	mode := fs.FileMode(0o666)
@@ -38,20 +43,20 @@ func Create(path string) (*File, error) {
 		if err := checkReplaceable(f.target, old); err != nil {
 			return nil, f.failed(err)
 		}
-		f.old, mode = old, old.Mode().Perm()
+		// Whoever opened it before it has its rights could go on reading.
+		f.old, mode = VersionOf(old), 0o600
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, f.failed(err)
 	}
 	err = f.start(filepath.Dir(f.target), mode)
 	if errors.Is(err, fs.ErrNotExist) {
-		err = errors.New("its folder does not exist")
+		err = ErrNoFolder
 	}
 	if err != nil {
 		return nil, f.failed(err)
 	}
 	if old != nil {
-		// This only restores what the umask took, and some file systems have no modes.
-		_ = f.temp.Chmod(mode)
+		keepRights(f.temp, f.target, old)
 	}
 	return f, nil
 }
@@ -74,16 +79,16 @@ func (f *File) start(folder string, mode fs.FileMode) (err error) {
 	return err
 }
 
-// checkReplaceable refuses what a rename would replace although a write would not.
+// checkReplaceable refuses what a rename would replace although a write would not, and the reverse.
 func checkReplaceable(path string, info fs.FileInfo) error {
 	if !info.Mode().IsRegular() {
-		return errors.New("it is a folder or device, not a file")
+		return ErrNotFile
 	}
 	probe, err := os.OpenFile(path, os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	return probe.Close()
+	return cmp.Or(probe.Close(), checkRename(path, info))
 }
 
 // Target is the file that Commit replaces.
@@ -107,13 +112,21 @@ func (f *File) Supersedes(earlier *File) {
 // rather than let another program's change to the target be lost.
 func (f *File) Extends() { f.extends = true }
 
+// RestsOn is Extends for content that may build on a version which was read earlier.
+// A target that was moved away before Create has nothing to lose, and must only stay away.
+func (f *File) RestsOn(read Version) {
+	if !f.extends && f.old.exists {
+		f.old = read
+	}
+	f.extends = true
+}
+
 // checkTarget fails if the content extends a target that is no longer as it was found.
 func (f *File) checkTarget() error {
 	if !f.extends {
 		return nil
 	}
-	now, err := os.Stat(f.target)
-	if err != nil && f.old == nil || err == nil && f.old != nil && now.Size() == f.old.Size() && now.ModTime().Equal(f.old.ModTime()) {
+	if now, _ := os.Stat(f.target); VersionOf(now) == f.old {
 		return nil
 	}
 	return f.failed(errors.New("another program changed it meanwhile; run again"))

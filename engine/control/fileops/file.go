@@ -116,7 +116,7 @@ func pour(ctx context.Context, to, from *os.File) error {
 
 func unchanged(file *os.File, before fs.FileInfo) error {
 	after, err := file.Stat()
-	if err == nil && (after.Size() != before.Size() || !after.ModTime().Equal(before.ModTime())) {
+	if err == nil && atomicfile.VersionOf(after) != atomicfile.VersionOf(before) {
 		return errors.New("another program is still writing it")
 	}
 	return err
