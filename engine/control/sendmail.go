@@ -11,7 +11,6 @@ import (
 
 	"sluice/engine/connect/smtp"
 	"sluice/engine/spec"
-	"sluice/project/atomicfile"
 	"sluice/project/plaintext"
 )
 
@@ -121,12 +120,9 @@ func withFiles(w *work, message smtp.Message, s *SendMailSettings) (*smtp.Messag
 		case total+info.Size() > mostMailBytes:
 			return nil, fmt.Errorf("%s makes the mail larger than %d MB; send its path instead", path, mostMailBytes>>20)
 		}
-		content, err := os.ReadFile(place)
-		if err != nil {
-			return nil, fmt.Errorf("cannot read %s: %w", path, atomicfile.Cause(err))
-		}
+		content, err := w.scope.ReadFile(string(path))
 		total += int64(len(content))
-		return content, nil
+		return content, err
 	}
 	if s.BodyFile != "" {
 		text, err := read(s.BodyFile)

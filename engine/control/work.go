@@ -39,12 +39,21 @@ func (w *work) count(name string, n int64) {
 func (w *work) do(ctx context.Context, plan *TaskPlan) error {
 	w.guardCommits()
 	w.prepare(plan)
-	err := plan.run(ctx, w)
+	err := w.withTrueCause(plan.run(ctx, w))
 	if err == nil {
 		err = w.scope.Commit(ctx)
 	}
 	w.weigh(ctx, plan.Irreversible != "", err)
 	return err
+}
+
+// withTrueCause fails a task whose input was written to while it was read, in the same words for every kind of file.
+func (w *work) withTrueCause(err error) error {
+	disturbed := w.scope.Disturbed()
+	if blamed, ok := errors.AsType[*flow.ComponentError](err); ok && disturbed != nil {
+		return &flow.ComponentError{Component: blamed.Component, Err: disturbed}
+	}
+	return cmp.Or(disturbed, err)
 }
 
 // guardCommits has the scope put the step in doubt before it commits.

@@ -87,10 +87,14 @@ func syncAll(ctx context.Context, files []File) error {
 }
 
 // takeTurn keeps other runs from extending the files that these extend, and makes sure that none has meanwhile.
-func takeTurn(ctx context.Context, files []File) (release func(), err error) {
+// To replace a file that was read counts as extending it.
+func (s *Scope) takeTurn(ctx context.Context, files []File) (release func(), err error) {
 	var staged []*atomicfile.File
 	for _, f := range files {
 		if f, ok := f.(onDisk); ok {
+			if version, wasRead := s.read.Load(f.Staged().Target()); wasRead {
+				f.Staged().RestsOn(version.(atomicfile.Version))
+			}
 			staged = append(staged, f.Staged())
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"sluice/engine/spec"
 )
@@ -49,6 +50,10 @@ type Scope struct {
 
 	// whole has the files that scopes inside this one have handed over, which later ones read.
 	whole []File
+	// read has, in the outermost scope, the atomicfile.Version in which each file was first opened.
+	read sync.Map
+	// disturbed is the first file that changed while it was open.
+	disturbed atomic.Pointer[string]
 
 	mu    sync.Mutex
 	uses  []*use
@@ -93,7 +98,7 @@ func From(ctx context.Context) *Scope {
 	return s
 }
 
-// Commit syncs the files, commits the databases, and then renames the files: the steps
+// Commit syncs the files, checks and commits the databases, and then renames the files: the steps
 // most likely to fail come first. A stop is heeded up to the first commit.
 // A nested scope instead leaves all that to the one around it.
 func (s *Scope) Commit(ctx context.Context) error {
@@ -112,16 +117,20 @@ func (s *Scope) Commit(ctx context.Context) error {
 	if s.outer != nil {
 		return s.handOver(ctx, files)
 	}
-	release, err := takeTurn(ctx, files)
+	release, err := s.takeTurn(ctx, files)
 	if err != nil {
 		return err
 	}
 	defer release()
-	s.announce()
-	for _, each := range s.uses {
-		if !each.writes {
-			continue
+	writers := slices.DeleteFunc(slices.Clone(s.uses), func(each *use) bool { return !each.writes })
+	// The first needs no check, since nothing has changed if its commit fails.
+	for _, later := range writers[min(1, len(writers)):] {
+		if err := later.Check(ctx); err != nil {
+			return s.withOutcomes(cannotCommit(later.database, err))
 		}
+	}
+	s.announce()
+	for _, each := range writers {
 		if err := s.commitOne(ctx, each); err != nil {
 			return s.withOutcomes(err)
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 )
 
 // Session is one open transaction on one database.
@@ -27,6 +28,7 @@ type Shared interface {
 	// If afresh is set, it also drops what would end with the connection, such as temporary tables.
 	Tidy(ctx context.Context, afresh bool) error
 	// Check returns the error that a commit would, for constraints that wait until then.
+	// Outside a dry run the commit is next, so it may take the locks and the room for that.
 	Check(ctx context.Context) error
 }
 
@@ -177,10 +179,21 @@ func cannotCommit(database string, err error) error {
 	return fmt.Errorf("cannot commit %s: %w", database, err)
 }
 
+// commitPatience is how long a stop waits for the answer to a commit.
+var commitPatience = 15 * time.Second
+
 func (s *Scope) commitOne(ctx context.Context, u *use) error {
-	err := u.Commit(context.WithoutCancel(ctx))
+	patient, giveUp := context.WithCancel(context.WithoutCancel(ctx))
+	defer giveUp()
+	patience := commitPatience
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(patience, giveUp) })()
+	err := u.Commit(patient)
 	if err == nil {
 		return nil
+	}
+	if patient.Err() != nil {
+		// The session's own error would pass for that of a stop, which changes nothing.
+		err = fmt.Errorf("%w for %s after the stop, so look in the database before running this again", ErrOutcomeUnknown, patience)
 	}
 	if errors.Is(err, ErrOutcomeUnknown) {
 		s.target(u.database).Outcome = Unknown

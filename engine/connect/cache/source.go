@@ -64,7 +64,7 @@ func (c *Cache) Read(_ context.Context, env *flow.Env, columns column.Schema) (f
 // source reads some columns of an open cache.
 type source struct {
 	place string
-	file  *os.File
+	file  *scope.Reader
 	shape spec.Shape
 	rows  *spill.Reader
 	// positions has the stored column for each of columns.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
@@ -27,7 +26,7 @@ const (
 
 // archive is an open workbook: a zip of XML parts.
 type archive struct {
-	file  *os.File
+	file  *scope.Reader
 	label string
 	// parts has the zip's entries by partKey.
 	parts map[string]*zip.File

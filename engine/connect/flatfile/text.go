@@ -3,8 +3,8 @@ package flatfile
 import (
 	"fmt"
 	"io"
-	"os"
 
+	"sluice/engine/scope"
 	"sluice/project/plaintext"
 )
 
@@ -12,7 +12,7 @@ import (
 type text struct {
 	io.Reader
 	decoded *plaintext.Reader
-	file    *os.File
+	file    *scope.Reader
 	// size is the file's bytes when it was opened, which is only a guess at the text's.
 	size int64
 }

@@ -21,8 +21,8 @@ type conn struct {
 	writes, fresh bool
 	// saved is set while the last attempt's savepoint is yet to be released.
 	saved bool
-	// spans is set if the transaction serves several tasks.
-	spans bool
+	// spans is set if the transaction serves several tasks, and dry if those are a dry run's.
+	spans, dry bool
 	// nested counts the open transactions of a user's script.
 	nested int
 }

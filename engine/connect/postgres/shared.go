@@ -6,7 +6,7 @@ import (
 	"sluice/engine/connect/sqldb"
 )
 
-func (c *conn) Span(sqldb.Span) { c.spans = true }
+func (c *conn) Span(span sqldb.Span) { c.spans, c.dry = true, span.Dry }
 
 // ownSettings are those under which values are read.
 const ownSettings = "SET LOCAL DateStyle = ISO; SET LOCAL extra_float_digits = 3"
@@ -47,11 +47,14 @@ func (c *conn) Tidy(ctx context.Context, afresh bool) error {
 	return c.exec(ctx, sql)
 }
 
-// Check makes the constraints immediate, which checks them, and then defers again those that start out so.
+// Check makes the constraints immediate, which checks them. A dry run goes on, so it defers again those that start out so.
 // ALL would also take in those that later tasks make. A name stands for all that have it in its schema.
 func (c *conn) Check(ctx context.Context) error {
 	if !c.begun() {
 		return nil
+	}
+	if !c.dry {
+		return c.exec(ctx, "SET CONSTRAINTS ALL IMMEDIATE")
 	}
 	found, err := c.all(ctx, `
 		SELECT string_agg(name, ', '), string_agg(name, ', ') FILTER (WHERE deferred) FROM (

@@ -25,9 +25,8 @@ type conn struct {
 	path string
 	// writes is set in a transaction that was begun in order to write.
 	begun, writes bool
-	// span is nil unless the transaction serves several tasks. In a dry run, orphans is what Check last counted.
-	span    *sqldb.Span
-	orphans int64
+	// span is nil unless the transaction serves several tasks.
+	span *sqldb.Span
 	// nested counts the open transactions of a user's script.
 	nested int
 	// ownIndex is set while a merger's index exists, and ownIndexStands once that has been committed.
@@ -72,7 +71,7 @@ func (c *conn) exec(ctx context.Context, sql string) error {
 	return c.explain(err)
 }
 
-func (c *conn) Begin(ctx context.Context, writes bool) (err error) {
+func (c *conn) Begin(ctx context.Context, writes bool) error {
 	if c.begun {
 		return nil
 	}
@@ -84,17 +83,16 @@ func (c *conn) Begin(ctx context.Context, writes bool) (err error) {
 	if err := c.exec(ctx, sql); err != nil {
 		return fmt.Errorf("cannot use %s: %w", c.path, err)
 	}
-	if c.begun = true; writes && c.span != nil && c.span.Dry {
-		c.orphans, err = c.countOrphans(ctx)
-	}
-	return err
+	c.begun = true
+	return nil
 }
 
 func (c *conn) Commit(ctx context.Context) error {
 	if !c.begun {
 		return nil
 	}
-	if err := c.exec(ctx, "COMMIT"); err != nil {
+	// SQLite always answers.
+	if err := c.exec(context.WithoutCancel(ctx), "COMMIT"); err != nil {
 		return err
 	}
 	c.begun, c.ownIndexStands = false, c.ownIndex

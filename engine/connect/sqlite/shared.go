@@ -2,7 +2,6 @@ package sqlite
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"sluice/engine/connect/sqldb"
@@ -62,28 +61,4 @@ func (c *conn) Tidy(ctx context.Context, afresh bool) error {
 		return err
 	}
 	return c.exec(ctx, sql)
-}
-
-// countOrphans counts the rows that break a foreign key, in the tables that may defer one. The driver has no way to ask for SQLite's own count.
-func (c *conn) countOrphans(ctx context.Context) (orphans int64, err error) {
-	tables, err := c.all(ctx, `SELECT name FROM sqlite_schema WHERE type = 'table' AND sql LIKE '%deferred%'`)
-	for _, table := range tables {
-		// A key that refers to no unique index cannot be checked, and then its table cannot be written either.
-		if found, err := c.all(ctx, "PRAGMA foreign_key_check("+quote(table[0].(string))+")"); err == nil {
-			orphans += int64(len(found))
-		}
-	}
-	return orphans, errors.Join(err, ctx.Err())
-}
-
-func (c *conn) Check(ctx context.Context) error {
-	if !c.begun {
-		return nil
-	}
-	orphans, err := c.countOrphans(ctx)
-	if err == nil && orphans > c.orphans {
-		return errors.New("FOREIGN KEY constraint failed")
-	}
-	c.orphans = orphans
-	return err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/connect/xmlscan"
 	"sluice/engine/flow"
+	"sluice/engine/scope"
 	"sluice/project/plaintext"
 )
 
@@ -42,7 +42,7 @@ type source struct {
 	*Settings
 	env     *flow.Env
 	label   string
-	file    *os.File
+	file    *scope.Reader
 	decoded *plaintext.Reader
 	xml     *xmlscan.Scanner
 	columns column.Schema

@@ -1,0 +1,4 @@
+package scope
+
+// CommitPatience lets a test shorten the wait.
+var CommitPatience = &commitPatience
