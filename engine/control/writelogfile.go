@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"os"
 	"strings"
 
@@ -32,13 +33,25 @@ func appendLog(path string, rows []logRow) error {
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err == nil {
-		_, err = text.WriteTo(file)
-		err = cmp.Or(err, file.Close())
+		err = cmp.Or(appendWhole(file, text.Bytes()), file.Close())
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, atomicfile.Cause(err))
 	}
 	return nil
+}
+
+// appendWhole takes back the part that a full disk had room for, unless another run's rows already follow it.
+func appendWhole(file *os.File, text []byte) error {
+	written, err := file.Write(text)
+	if err != nil && written > 0 {
+		end, _ := file.Seek(0, io.SeekCurrent)
+		if info, _ := file.Stat(); info != nil && info.Size() == end {
+			// On Windows a file that is open to append cannot be cut.
+			_ = os.Truncate(file.Name(), end-int64(written))
+		}
+	}
+	return err
 }
 
 // logLead returns what must go ahead of new rows: the header, the end of the file's last line, or nothing.

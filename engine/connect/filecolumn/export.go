@@ -57,6 +57,8 @@ var ExportKind = flow.Define(flow.Kind{
 
 const countFiles = "files written"
 
+var errExists = rowFault{errors.New("the file exists")}
+
 type exporter struct {
 	*ExportSettings
 	env           *flow.Env
@@ -72,6 +74,9 @@ func (e *exporter) apply(ctx context.Context, in *column.Batch, out *flow.Outlet
 			continue
 		}
 		if err := e.write(paths.Bytes(row), contents.Bytes(row)); err != nil {
+			if !e.belongsToRow(err) {
+				return err
+			}
 			if out.Faults.Add(row, "", column.Refused, fmt.Sprintf("%s is not written: %v", paths.Describe(row), err)); e.OnError == flow.Fail {
 				break
 			}
@@ -107,7 +112,7 @@ func (e *exporter) write(written, content []byte) error {
 	if !first {
 		earlier, ok := shared.(*export)
 		if !ok || earlier.by != e {
-			return errors.New("another component of the data flow writes it too")
+			return rowFault{errors.New("another component of the data flow writes it too")}
 		}
 		file, err := e.stage(path, earlier.Path(), content)
 		if err != nil {
@@ -126,6 +131,10 @@ func (e *exporter) stage(path, earlier string, content []byte) (_ *atomicfile.Fi
 	// This comes before the look at what is there, so that a change after that look is noticed.
 	file, err := e.env.Scope().Create(path)
 	if err != nil {
+		// That the file cannot be replaced does not matter if it is not to be.
+		if info, _ := os.Stat(earlier); info != nil && info.Mode().IsRegular() && e.IfExists == flow.Fail {
+			return nil, errExists
+		}
 		return nil, err
 	}
 	defer func() {
@@ -151,7 +160,7 @@ func (e *exporter) keep(earlier string, into io.Writer) error {
 	if _, err := os.Stat(earlier); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if e.IfExists != Append {
-		return errors.New("the file exists")
+		return errExists
 	}
 	kept, err := os.Open(earlier)
 	if err != nil {

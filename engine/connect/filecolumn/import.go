@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -65,6 +66,9 @@ func (s *ImportSettings) worker(env *flow.Env, position int) flow.Parallel {
 			for rows = rows[:0]; row < in.Len() && len(content.Data) < pieceBytes; row++ {
 				data, err := s.read(env, paths, row)
 				if err != nil {
+					if !s.belongsToRow(err) {
+						return fmt.Errorf("cannot read %s in %s: %w", paths.Describe(row), s.Folder, atomicfile.Cause(err))
+					}
 					out.Faults.Add(row, s.As, column.BadValue, fmt.Sprintf("cannot read %s: %v", paths.Describe(row), atomicfile.Cause(err)))
 					if s.OnError != flow.Ignore {
 						continue
@@ -96,11 +100,15 @@ func (s *ImportSettings) read(env *flow.Env, paths *column.Vector, row int) ([]b
 	if err != nil {
 		return nil, err
 	}
-	path = env.Scope().Content(path)
-	if info, err := os.Stat(path); err != nil {
+	if info, err := os.Stat(env.Scope().Content(path)); err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() || info.Size() > mostBytes {
-		return nil, errors.New("it is not a file of at most " + humanize.IBytes(mostBytes))
+		return nil, rowFault{errors.New("it is not a file of at most " + humanize.IBytes(mostBytes))}
 	}
-	return os.ReadFile(path)
+	content, err := env.Scope().ReadFile(path)
+	if errors.Is(err, fs.ErrPermission) {
+		// The folder could be searched, so it is this one file that is closed.
+		return nil, rowFault{fs.ErrPermission}
+	}
+	return content, err
 }
