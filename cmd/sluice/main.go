@@ -89,6 +89,10 @@ func main() {
 	ctx, restore := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// The first signal rolls back; a second ends the program at once.
 	context.AfterFunc(ctx, restore)
+	// A terminal that closes may send several of these, so none counts as a second. Under nohup they stay ignored.
+	if !signal.Ignored(syscall.SIGHUP) {
+		ctx, _ = signal.NotifyContext(ctx, syscall.SIGHUP)
+	}
 	var width int
 	if columns, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && takesEscapes(os.Stderr) {
 		// Serial consoles and some containers are terminals that give no size.

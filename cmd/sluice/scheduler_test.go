@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -74,18 +75,23 @@ func startWaiting(t *testing.T, path string) (process *exec.Cmd, wait func() int
 	}
 }
 
-func TestOverlapAndSIGTERM(t *testing.T) {
+func TestOverlapAndSignals(t *testing.T) {
 	f, path := nightly(t, true)
 	before := f.State()
-	process, wait := startWaiting(t, path)
-	expect(t, exitBusy, "another run is under way", "run", path)
-	if err := process.Process.Signal(syscall.SIGTERM); err != nil {
-		t.Fatal(err)
+	// Under nohup, the program would otherwise start with SIGHUP ignored.
+	_, restore := signal.NotifyContext(t.Context(), syscall.SIGHUP)
+	defer restore()
+	for _, stop := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP} {
+		process, wait := startWaiting(t, path)
+		expect(t, exitBusy, "another run is under way", "run", path)
+		if err := process.Process.Signal(stop); err != nil {
+			t.Fatal(err)
+		}
+		if status := wait(); status != exitStopped {
+			t.Errorf("after %s the exit status is %d", stop, status)
+		}
+		f.Unchanged(before)
 	}
-	if status := wait(); status != exitStopped {
-		t.Errorf("the exit status is %d", status)
-	}
-	f.Unchanged(before)
 }
 
 func TestAKilledRunHoldsNoLock(t *testing.T) {

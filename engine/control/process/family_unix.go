@@ -14,6 +14,7 @@ func start(cmd *exec.Cmd) (family, error) {
 	f := family{cmd}
 	// A session of its own also keeps it from waiting for an answer at the terminal.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	dieWithThread(cmd.SysProcAttr)
 	cmd.Cancel = func() error { return f.signal(syscall.SIGTERM) }
 	return f, cmd.Start()
 }

@@ -3,7 +3,9 @@ package process
 import (
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -26,6 +28,8 @@ func start(cmd *exec.Cmd) (f family, err error) {
 	if f.job, err = windows.CreateJobObject(nil, nil); err != nil {
 		return f, err
 	}
+	// A killed run's handles are closed for it.
+	f.limit(windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE)
 	cmd.Cancel = func() error {
 		f.kill()
 		return cmd.Process.Kill()
@@ -41,4 +45,18 @@ func start(cmd *exec.Cmd) (f family, err error) {
 
 func (f family) kill() { _ = windows.TerminateJobObject(f.job, 1) }
 
-func (f family) release() { _ = windows.CloseHandle(f.job) }
+// release lets what the program has left running go on.
+func (f family) release() {
+	f.limit(0)
+	_ = windows.CloseHandle(f.job)
+}
+
+func (f family) limit(flags uint32) {
+	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
+	limits.BasicLimitInformation.LimitFlags = flags
+	// The call takes the address as a number, so the stack must not move under it.
+	var pinner runtime.Pinner
+	pinner.Pin(&limits)
+	defer pinner.Unpin()
+	_, _ = windows.SetInformationJobObject(f.job, windows.JobObjectExtendedLimitInformation, uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)))
+}

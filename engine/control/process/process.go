@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"time"
 
@@ -69,6 +70,9 @@ func (c Command) Run(ctx context.Context) (Outcome, error) {
 	cmd := exec.CommandContext(ctx, c.Program, c.Arguments...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = c.Folder, c.Output, c.Errors, grace
 	cmd.Env, cmd.Stdin = append(cmd.Environ(), c.Environment...), bytes.NewReader(c.Input)
+	// On Linux the program dies with the thread that starts it, which another goroutine could otherwise take and end.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	family, err := start(cmd)
 	if err != nil {
 		return Outcome{}, cmp.Or(ctx.Err(), fmt.Errorf("cannot run %s: %w", c.Program, atomicfile.Cause(err)))
