@@ -10,7 +10,6 @@ import (
 
 	"sluice/engine/dtsx"
 	"sluice/engine/spec"
-	"sluice/project/atomicfile"
 )
 
 func (c console) importSSIS(ctx context.Context, args []string) int {
@@ -57,8 +56,7 @@ func (c console) importSSIS(ctx context.Context, args []string) int {
 
 // checkImportTargets refuses to write over the input, or over a project that may have been worked on.
 func checkImportTargets(input, out, report string, force bool) error {
-	same := func(a, b string) bool { return atomicfile.SamePath(atomicfile.Resolve(a), atomicfile.Resolve(b)) }
-	if same(out, input) || report != "" && (same(report, input) || same(report, out)) {
+	if sameFile(out, input) || report != "" && (sameFile(report, input) || sameFile(report, out)) {
 		return errors.New("the input, --out and --report must be different files")
 	} else if err := checkReportPath(report); err != nil {
 		return err

@@ -136,15 +136,33 @@ func TestCalls(t *testing.T) {
 	}
 }
 
-func TestAReportNeverReplacesAProject(t *testing.T) {
+func TestAReportReplacesOnlyAReport(t *testing.T) {
 	f, path := setUp(t, "customer-country")
 	f.Write("night.json", f.Read("customer-country.sluice.json"))
 	f.Write("broken.sluice.json", "{")
+	f.Write("notes.txt", "mine")
 	before := f.State()
-	for _, report := range []string{path, f.Path("night.json"), f.Path("broken.sluice.json")} {
-		expect(t, exitInvalid, "names a project's file", "run", "--report", report)
-		expect(t, exitInvalid, "names a project's file", "run", path, "--report", report)
-		expect(t, exitInvalid, "names a project's file", "import", f.Path("old.dtsx"), "--out", f.Path("new.sluice.json"), "--report", report)
+	const refusal = "give the report a file of its own"
+	for _, name := range []string{"customer-country.sluice.json", "night.json", "broken.sluice.json", "notes.txt", "warehouse.db"} {
+		expect(t, exitInvalid, refusal, "run", "--report", f.Path(name))
+		expect(t, exitInvalid, refusal, "run", path, "--dry-run", "--report", f.Path(name))
+		expect(t, exitInvalid, refusal, "import", f.Path("old.dtsx"), "--out", f.Path("new.sluice.json"), "--report", f.Path(name))
 	}
+	expect(t, exitInvalid, "the file of the connection", "run", path, "--report", f.Path("unmatched.csv"))
 	f.Unchanged(before)
+
+	f.Write("log.sluice.json", string(f.Flow(`task Log write-log {"file": "log.csv"}`).Project.Encode()))
+	expect(t, exitSucceeded, refusal, "run", f.Path("log.sluice.json"), "--report", f.Path("log.csv"))
+	if got := f.Read("log.csv"); !strings.HasPrefix(got, "event,") {
+		t.Errorf("the log is %q", got)
+	}
+
+	f.Write("report.json", "")
+	expect(t, exitInvalid, "missing.sluice.json", "run", f.Path("missing.sluice.json"), "--report", f.Path("report.json"))
+	for range 2 {
+		expect(t, exitSucceeded, "", "run", path, "--dry-run", "--report", f.Path("report.json"))
+	}
+	if got := f.Read("report.json"); !strings.Contains(got, `"status": "succeeded"`) {
+		t.Errorf("the report is %s", got)
+	}
 }

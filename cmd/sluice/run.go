@@ -42,7 +42,7 @@ func (c console) run(ctx context.Context, args []string) int {
 	var reportFile *atomicfile.File
 	if *reportPath != "" {
 		var createErr error
-		if reportFile, createErr = createReport(*reportPath); createErr != nil {
+		if reportFile, createErr = createReport(*reportPath, document); createErr != nil {
 			log.refusal(createErr)
 			return exitInvalid
 		}
