@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -16,16 +17,19 @@ import (
 
 func TestALockedDatabaseFailsTheRunAndChangesNothing(t *testing.T) {
 	// A writer keeps the load from starting, and a reader from committing.
-	for name, holder := range map[string]string{"writer": "BEGIN IMMEDIATE", "reader": "BEGIN; SELECT count(*) FROM t"} {
+	const writer, reader = "BEGIN IMMEDIATE", "BEGIN; SELECT count(*) FROM t"
+	for name, c := range map[string]struct{ holder, database string }{
+		"writer": {writer, "db/shop.db"}, "reader of the second": {reader, "db/more.db"}, "reader of the first": {reader, "db/shop.db"},
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := loading(t, nil, localTargets...)
+			s := loading(t, nil, append(slices.Clone(localTargets), "db/more.db")...)
 			before, after := s.contents(), s.supply(300, "second")
-			other, err := new(sqlite3.SQLiteDriver).Open(s.Path("db/shop.db"))
+			other, err := new(sqlite3.SQLiteDriver).Open(s.Path(c.database))
 			must(t, err)
-			_, err = other.(*sqlite3.SQLiteConn).Exec(holder, nil)
+			_, err = other.(*sqlite3.SQLiteConn).Exec(c.holder, nil)
 			must(t, err)
-			s.expect(confinement{}, exitFailed, "another program has been using "+s.Path("db/shop.db")+" for 5 seconds", "run", s.project())
+			s.expect(confinement{}, exitFailed, "another program has been using "+s.Path(c.database)+" for 5 seconds", "run", s.project())
 			must(t, other.Close())
 			s.holds(before)
 			s.succeed(after)
@@ -98,10 +102,10 @@ func TestASourceThatIsAlsoTheDestination(t *testing.T) {
 				before := s.supply(10_000, "row")
 				s.succeed(before)
 				rewrite := func(filter string) {
-					s.Write("load.sluice.json", string(s.Flow(fmt.Sprintf(`In %[1]s-source {"connection": %[2]q, "columns": [{"name": "k", "type": "int"}, {"name": "v"}]}
+					s.sketch(fmt.Sprintf(`In %[1]s-source {"connection": %[2]q, "columns": [{"name": "k", "type": "int"}, {"name": "v"}]}
 Change derived-column {"columns": [{"name": "v", "expression": %[4]q}]}
 Out %[1]s-destination {"connection": %[2]q, "mode": %[3]q}
-In -> Change -> Out`, kind, target, mode, filter)).Project.Encode()))
+In -> Change -> Out`, kind, target, mode, filter))
 				}
 				rewrite(`1 / (k - 9999) > 5 ? "" : v`)
 				s.expect(confinement{}, exitFailed, "zero", "run", s.project())

@@ -3,11 +3,12 @@
 package main
 
 import (
+	"cmp"
 	"encoding/hex"
+	"fmt"
 	"io/fs"
 	"math/rand/v2"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 )
@@ -64,7 +65,7 @@ func TestAFolderThatCannotBeWritten(t *testing.T) {
 			t.Parallel()
 			s := loading(t, nil, localTargets...)
 			before, after := s.contents(), s.supply(300, "second")
-			must(t, filepath.WalkDir(filepath.Dir(s.Root), func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o777) }))
+			s.openToAll()
 			folder := s.Path(closed)
 			if closed == "temp" {
 				folder = s.temp
@@ -75,5 +76,80 @@ func TestAFolderThatCannotBeWritten(t *testing.T) {
 			s.holds(before)
 			s.succeed(after)
 		})
+	}
+}
+
+func TestAFullDiskUnderTheSecondDatabaseChangesNeither(t *testing.T) {
+	t.Parallel()
+	s := loading(t, nil, "db/shop.db", "db/more.db")
+	// Only the second has to grow past the limit.
+	s.SQL("db/more.db", "CREATE TABLE ballast AS SELECT zeroblob(200000)")
+	before, after := s.contents(), s.supply(4, bulky())
+	s.expect(nearlyFull, exitFailed, "see that there is room for "+s.Path("db/more.db"), "run", s.project())
+	s.holds(before)
+	s.succeed(after)
+}
+
+func TestAFaultOfTheDiskIsNoRowErrorOfAFileColumn(t *testing.T) {
+	const export, load = `export-column {"input": "v",`, "import-column {"
+	for name, c := range map[string]struct {
+		kind, folder string
+		mode         fs.FileMode
+		want         string
+	}{
+		"full":           {export, "files", 0o777, "file too large"},
+		"unwritable":     {export, "files", 0o555, "permission denied"},
+		"missing":        {export, "absent", 0o777, "its folder does not exist"},
+		"unreadable":     {load, "files", 0o666, "permission denied"},
+		"missing source": {load, "absent", 0o777, "no such file"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t)
+			s.Write("in.csv", "k,v\nsmall,x\nlarge,"+strings.Repeat("x", 300<<10)+"\n")
+			s.SQL("a.db", "CREATE TABLE t (k TEXT)")
+			must(t, os.Mkdir(s.Path("files"), 0o777))
+			s.sketch(fmt.Sprintf(`In flat-file-source {"connection": "in.csv"}
+Files %s "folder": %q, "path": "k", "onError": "ignore"}
+Table database-destination {"connection": "a.db", "table": "t", "columns": [{"input": "k", "target": "k"}]}
+In -> Files -> Table`, c.kind, c.folder))
+			before := s.State()
+			s.openToAll()
+			must(t, os.Chmod(s.Path("files"), c.mode))
+			s.expect(confinement{FileBytes: nearlyFull.FileBytes, Unprivileged: true}, exitFailed, c.want, "run", s.project())
+			s.Unchanged(before)
+		})
+	}
+}
+
+func TestAFullDiskLeavesNoPartOfARowInALog(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.sketch(`task Log write-log {"file": "log.csv"}`)
+	s.succeed(nil)
+	before := s.Read("log.csv")
+	s.expect(confinement{FileBytes: uint64(len(before)) + 10}, exitFailed, "log.csv: file too large", "run", s.project())
+	if got := s.Read("log.csv"); got != before {
+		t.Errorf("the log is\n%s", got)
+	}
+}
+
+func TestAnotherUsersFile(t *testing.T) {
+	if os.Geteuid() != 0 {
+		t.Skip("only root can be two users")
+	}
+	t.Parallel()
+	s := loading(t, nil, "out/new.csv", "db/shop.db")
+	before, after := s.contents(), s.supply(3, "second")
+	s.openToAll()
+	must(t, cmp.Or(os.Chmod(s.Path("out"), 0o777|fs.ModeSticky), os.Chmod(s.Path("out/new.csv"), 0o676)))
+	s.expect(confinement{Unprivileged: true}, exitFailed, "in a sticky folder", "run", s.project())
+	s.holds(before)
+
+	must(t, os.Chmod(s.Path("out"), 0o777))
+	s.expect(confinement{Unprivileged: true}, exitSucceeded, "Succeeded", "run", s.project())
+	s.holds(after)
+	if info, err := os.Stat(s.Path("out/new.csv")); err != nil || info.Mode() != 0o666 {
+		t.Errorf("the new group has the old one's rights: %v, %v", info, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"os/exec"
@@ -88,6 +89,16 @@ func newSite(t *testing.T) *site {
 
 func (s *site) project() string { return s.Path("load" + project.Extension) }
 
+// sketch makes a sketch the project.
+func (s *site) sketch(text string) {
+	s.Write(filepath.Base(s.project()), string(s.Flow(text).Project.Encode()))
+}
+
+// openToAll lets an unprivileged program use all that is there so far.
+func (s *site) openToAll() {
+	must(s.t, filepath.WalkDir(filepath.Dir(s.Root), func(path string, _ fs.DirEntry, _ error) error { return os.Chmod(path, 0o777) }))
+}
+
 func (s *site) command(c confinement, args ...string) *exec.Cmd {
 	command := exec.CommandContext(s.t.Context(), os.Args[0], append([]string{"-test.run=^TestConfinedProgram$", "--"}, args...)...)
 	command.Env = append(os.Environ(), "TMPDIR="+s.temp, history.FolderVariable+"="+s.history, confinementVariable+"="+string(project.Compact(c)),
@@ -114,6 +125,7 @@ var destinations = map[string]string{
 	"out/book.xlsx": `excel-destination {"connection": "out/book.xlsx"}`,
 	"out/keys.caw":  `cache-transform {"connection": "out/keys.caw"}`,
 	"db/shop.db":    `database-destination {"connection": "db/shop.db", "table": "t", "mode": "replace"}`,
+	"db/more.db":    `database-destination {"connection": "db/more.db", "table": "t", "mode": "replace"}`,
 	"server":        `database-destination {"connection": "Server", "table": "t", "mode": "replace"}`,
 }
 
@@ -135,11 +147,14 @@ In -> Spooled -> Sorted -> Copies
 	}
 	const table = "CREATE TABLE t (k INTEGER, v TEXT)"
 	must(t, cmp.Or(os.Mkdir(s.Path("db"), 0o777), os.Mkdir(s.Path("out"), 0o777)))
+	if slices.Contains(targets, "db/more.db") {
+		s.SQL("db/more.db", table)
+	}
 	if s.SQL("db/shop.db", table); server != nil {
 		server.SQL(table)
 		sketch += fmt.Sprintf("connection Server postgres %s\n", server.Settings())
 	}
-	s.Write(filepath.Base(s.project()), string(s.Flow(sketch).Project.Encode()))
+	s.sketch(sketch)
 	s.succeed(s.supply(3, "first"))
 	return s
 }

@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -85,5 +86,20 @@ func TestAProjectAtALimitRuns(t *testing.T) {
 		s := newSite(t)
 		s.Write("load"+project.Extension, text)
 		s.expect(smallMemory, exitSucceeded, "Succeeded", "run", s.project())
+	}
+}
+
+func TestAnUnclosedQuoteInAHugeFileIsFoundInLittleMemory(t *testing.T) {
+	if raceDetector {
+		t.Skip("the race detector needs more memory than the cap")
+	}
+	t.Parallel()
+	s := loading(t, nil, "out/new.csv")
+	before := s.stored("out/new.csv")
+	s.Write("in.csv", "k,v\n1,a\n2,\""+strings.Repeat("text\n", 1<<18))
+	must(t, os.Truncate(s.Path("in.csv"), 1<<30))
+	s.expect(smallMemory, exitFailed, "in.csv line 3: the quote that opens here is not closed", "run", s.project())
+	if got := s.stored("out/new.csv"); got != before {
+		t.Errorf("the target has %.60q", got)
 	}
 }
