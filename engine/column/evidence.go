@@ -98,19 +98,10 @@ func agreed[T comparable](votes []T) (none T) {
 	return none
 }
 
-// Formats returns each column's format: what its own values prove, or else what the other columns agree on.
-func Formats(evidence []Evidence) []Format {
-	formats, others := make([]Format, len(evidence)), Consensus(evidence)
-	for i, e := range evidence {
-		formats[i] = e.Or(others)
-	}
-	return formats
-}
-
 // Spellings returns the format of each column of text: as it is set, or else as its own values prove. Another
 // column's decimal commas may be a list in a note, so they prove nothing, but they put a point in dispute.
 func Spellings(set Format, evidence []Evidence) []Format {
-	spellings, commas := make([]Format, len(evidence)), Consensus(evidence).Mark == ','
+	spellings, commas := make([]Format, len(evidence)), slices.ContainsFunc(evidence, hasCommas)
 	for i, e := range evidence {
 		spellings[i] = set.Or(e.Format)
 		spellings[i].Disputed = commas && set.Mark == 0 && e.Format == Format{}

@@ -1,6 +1,7 @@
 package excel
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -27,10 +28,17 @@ func (s *source) settleFormats(ctx context.Context) error {
 		return err
 	}
 	evidence := slices.Repeat([]column.Evidence{{Format: s.dataset.textFormat()}}, len(s.columns))
+	witnesses := make([]column.Witness, len(s.names))
 	for r := new(row); len(s.unsettled) > 0 && ctx.Err() == nil; {
 		// Damage is left for the real reading, which passes on the rows before it.
 		if more, _ := t.next(r); !more {
 			break
+		}
+		for _, c := range r.cells {
+			if i := c.column - s.left; c.kind == textCell && i >= 0 && i < len(witnesses) {
+				witnesses[i].Observe(r.text(c), column.Decimal)
+				witnesses[i].Observe(r.text(c), column.Date)
+			}
 		}
 		s.unsettled = slices.DeleteFunc(s.unsettled, func(i int) bool {
 			kind := s.columns[i].Type.Kind
@@ -40,6 +48,15 @@ func (s *source) settleFormats(ctx context.Context) error {
 			return evidence[i].Settled(kind)
 		})
 	}
-	s.formats, s.unsettled = column.Formats(evidence), nil
+	s.formats, s.unsettled = column.Formats(evidence, witnesses), nil
 	return ctx.Err()
+}
+
+// beyondDispute gives a true number with three places a fourth, so that its point cannot be taken to group thousands.
+func beyondDispute(number []byte) []byte {
+	mantissa, _, _ := bytes.Cut(number, []byte("e"))
+	if _, fraction, _ := bytes.Cut(mantissa, []byte(".")); len(fraction) != 3 {
+		return number
+	}
+	return slices.Concat(mantissa, []byte("0"), number[len(mantissa):])
 }

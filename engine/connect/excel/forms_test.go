@@ -94,3 +94,22 @@ func TestAFolderIsNoWorkbook(t *testing.T) {
 	must(t, os.Mkdir(f.Path("in.xlsx"), 0o700))
 	wantError(t, f, toCSV(""), "is a folder or device, not a file")
 }
+
+func TestAnUnreadColumnsDecimalCommasPutTextInDoubtButNotTrueNumbers(t *testing.T) {
+	book := excelize.NewFile()
+	fill(t, book, "Sheet1", "A1", line{"a", "b"}, line{2.125, "1,25"}, line{"1.234", "3,4"})
+	f := folderWith(t, book)
+	wantCSV(t, f, toCSV(", "+typed("float", "float")), "a,b\n2.125,1.25\n1234,3.4\n")
+	wantError(t, f, toCSV(", "+typed("float")), `cell A3: "1.234" does not fit the type float: its mark may set off decimals or thousands`)
+}
+
+func TestATitleOfSeveralCellsIsPassedOverOrStopsTheRun(t *testing.T) {
+	book := excelize.NewFile()
+	fill(t, book, "Sheet1", "A1", line{"Report", nil, "Page 1"}, nil, line{"id", "name", "amt"}, line{1, "a", 2}, line{2, "b", 3})
+	const table = "id,name,amt\n1,a,2\n2,b,3\n"
+	wantCSV(t, folderWith(t, book), toCSV(""), table)
+	fill(t, book, "Sheet1", "B1", line{"Sales"})
+	f := folderWith(t, book)
+	wantError(t, f, toCSV(""), "row 1 may be a title above a header in row 3; name the columns, or choose the range Sheet1!A3:C if it is a title, or Sheet1!A1:C if")
+	wantCSV(t, f, toCSV(`, "table": "Sheet1!A3:C"`), table)
+}

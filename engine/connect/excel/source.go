@@ -81,9 +81,6 @@ func (d *dataset) Read(_ context.Context, env *flow.Env, columns column.Schema) 
 	if t.titleRows > 0 {
 		env.Logf("takes %s at the top of %s for a title", english.Plural(t.above-1, "row", ""), d.Label())
 	}
-	if t.doubtful {
-		env.Warnf("takes row %d of %s for the header; if it is a title, name the columns or a range", t.above, d.Label())
-	}
 	return s, nil
 }
 
@@ -184,6 +181,8 @@ func (r *reader) gather(i int, faults *column.Faults) {
 			texts.AppendString("0")
 		case numeric && c.kind == numberCell && r.converters[i].Format.Mark == ',':
 			texts.AppendBytes(bytes.Replace(text, []byte("."), []byte(","), 1))
+		case numeric && c.kind == numberCell && r.converters[i].Format.Disputed:
+			texts.AppendBytes(beyondDispute(text))
 		default:
 			texts.AppendBytes(text)
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"sluice/engine/column"
 	"sluice/engine/connect/heading"
@@ -20,8 +21,6 @@ type table struct {
 	left  int
 	// above is the number of the row above the data, and titleRows how many rows above the header were passed over.
 	above, titleRows int
-	// doubtful is set if the header may as well be a title.
-	doubtful bool
 	// pending has the rows of data that were read to find the header.
 	pending []row
 }
@@ -112,7 +111,13 @@ func (d *dataset) findColumns(t *table) error {
 	if found.Row == len(lines) {
 		return empty
 	}
-	t.above, t.doubtful = numbers[found.Row], found.Doubtful
+	if t.above = numbers[found.Row]; found.Rival > 0 && len(d.request.Expected) == 0 && !d.request.Writing {
+		from := func(number int) string {
+			return address(left, number) + ":" + strings.TrimRight(address(right, 1), "1")
+		}
+		return fmt.Errorf("%s row %d may be a title above a header in row %d; name the columns, or choose the range %s!%s if it is a title, or %[4]s!%[6]s if it is the header",
+			d.Label(), t.above, numbers[found.Rival], t.area.sheet.name, from(numbers[found.Rival]), from(t.above))
+	}
 	t.titleRows = slices.IndexFunc(t.pending, func(r row) bool { return r.number == t.above })
 	// A title may start further left than the table under it.
 	t.left, right = extent(t.pending[t.titleRows:])

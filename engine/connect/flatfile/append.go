@@ -12,6 +12,7 @@ import (
 	"sluice/engine/column"
 	"sluice/engine/flow"
 	"sluice/project"
+	"sluice/project/plaintext"
 )
 
 // extend copies the file as it is, and takes on its layout.
@@ -26,19 +27,17 @@ func (w *writer) extend(ctx context.Context, columns column.Schema) error {
 	if len(t.pending) == 0 && t.line == 1 && !existing.settings.Header.On() {
 		return errEmpty
 	}
-	formats, formatsErr := t.settleFormats(ctx, columns)
-	if ruler := w.file.ruler; ruler == nil {
-		err = w.followHeader(t, columns)
-	} else if ruler.unbroken {
-		err = t.checkEndsWhole()
+	if w.file.ruler == nil {
+		if err := w.followHeader(t, columns); err != nil {
+			return err
+		}
 	}
-	if err = cmp.Or(err, formatsErr); err != nil {
+	// The check comes after the formats, since it moves the table to its end, but its error is the plainer one.
+	formatsErr := w.followFormats(ctx, t)
+	if err := cmp.Or(t.checkWhole(ctx), formatsErr); err != nil {
 		return err
 	}
 	w.followText(t)
-	if slices.ContainsFunc(formats, func(format column.Format) bool { return format.Mark == ',' }) {
-		w.mark = ','
-	}
 	w.prepare()
 	return w.copyFrom(t)
 }
@@ -93,23 +92,27 @@ func (w *writer) copyFrom(t *table) error {
 	return w.writeText([]byte(w.lineEnd))
 }
 
-// checkEndsWhole reads to the end of a file without line ends, where part of a record would shift all that are appended.
-func (t *table) checkEndsWhole() error {
+// checkWhole reads to the file's end for what would spoil the appended rows: bytes of
+// another encoding, a quote that is still open, or part of a record where there are no line ends.
+func (t *table) checkWhole(ctx context.Context) error {
 	var b block
-	var last []byte
-	for {
+	lastLength := 0
+	for ctx.Err() == nil {
 		more, err := t.nextBlock(&b, headSize)
 		if err != nil {
-			return err
+			return fmt.Errorf("cannot append: %w", err)
 		}
 		if !more {
 			break
 		}
 		lines := b.data[:b.end-1]
-		last = slices.Clone(lines[bytes.LastIndexByte(lines, t.newline)+1:])
+		if at := plaintext.Undecodable(lines); at >= 0 {
+			return fmt.Errorf("cannot append: %w", t.encodingError(b.lineAt(at, t.newline)))
+		}
+		lastLength = utf8.RuneCount(lines[bytes.LastIndexByte(lines, t.newline)+1:])
 	}
-	if length := utf8.RuneCount(last); length != 0 && length != t.file.ruler.length {
-		return fmt.Errorf("cannot append to %s, whose last record has %d of its %d characters", t.file.Label(), length, t.file.ruler.length)
+	if ruler := t.file.ruler; ctx.Err() == nil && ruler != nil && ruler.unbroken && lastLength != 0 && lastLength != ruler.length {
+		return fmt.Errorf("cannot append to %s, whose last record has %d of its %d characters", t.file.Label(), lastLength, ruler.length)
 	}
-	return nil
+	return ctx.Err()
 }

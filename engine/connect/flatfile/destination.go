@@ -19,7 +19,7 @@ import (
 // DestinationSettings configures a Flat File destination.
 type DestinationSettings struct {
 	Connection spec.ConnectionName `json:"connection,omitempty" label:"Connection" needs:"flat file" missing:"choose the flat file connection to write"`
-	Mode       string              `json:"mode,omitempty" label:"If the file exists" default:"overwrite" choices:"overwrite=Overwrite it|append=Append to it" help:"Appended rows follow the file's own header, separator and encoding. Either way the file changes all at once, when the data flow ends."`
+	Mode       string              `json:"mode,omitempty" label:"If the file exists" default:"overwrite" choices:"overwrite=Overwrite it|append=Append to it" help:"Appended rows follow the file's own header, separator and decimal mark. Their encoding is that of its byte order mark, or else the connection's. Either way the file changes all at once, when the data flow ends."`
 	Columns    []flow.Mapping      `json:"columns,omitempty" label:"Columns" help:"Left out, every input column is written under its own name."`
 	Quoting    string              `json:"quoting,omitempty" label:"Put in quotes" default:"needed" choices:"needed=The values that need it|always=Every field|never=Nothing, even if the file may not read back the same"`
 	flow.Keeping

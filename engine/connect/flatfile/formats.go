@@ -42,41 +42,80 @@ func (t *table) eachBlock(ctx context.Context, columns column.Schema, see func(*
 	return ctx.Err()
 }
 
-// settleFormats returns how each column spells its numbers or dates: as the
-// connection says, else as its own values prove, else as the other columns' do.
-// It reads the file's first block, and on only while that leaves a doubt.
-func (t *table) settleFormats(ctx context.Context, columns column.Schema) ([]column.Format, error) {
-	evidence := make([]column.Evidence, len(columns))
-	open := false
+// settleFormats returns how each column spells its numbers or dates: as the connection says, else as its own values prove,
+// else as the other columns' do. It reads the file's first block, and on only while that leaves a doubt.
+// It also returns a witness for each field. Only for an append have they seen all of the first block.
+func (t *table) settleFormats(ctx context.Context, columns column.Schema) (_ []column.Format, _ []column.Witness, err error) {
+	evidence, witnesses := make([]column.Evidence, len(columns)), make([]column.Witness, len(t.names))
+	first, writing, open := true, t.file.request.Writing, false
 	for i, c := range columns {
 		evidence[i].Format = t.file.format
 		open = open || !evidence[i].Settled(c.Type.Kind)
 	}
-	var err error
-	if open {
+	if open || writing {
 		err = t.eachBlock(ctx, columns, func(r *reader) bool {
 			for i, c := range columns {
 				evidence[i].Observe(&r.texts[i], c.Type.Kind)
 			}
-			return inDoubt(columns, evidence, r.commaSeparated())
+			doubts, all := t.doubts(columns, evidence, witnesses), first && writing
+			if all || doubts.mark || first && doubts.someMarkOpen {
+				r.showTo(witnesses, column.Decimal, !all)
+			}
+			if all || doubts.order {
+				r.showTo(witnesses, column.Date, false)
+			}
+			doubts, first = t.doubts(columns, evidence, witnesses), false
+			return doubts.mark || doubts.order || doubts.noDates
 		})
 	}
-	return column.Formats(evidence), err
+	return column.Formats(evidence, witnesses), witnesses, err
+}
+
+// showTo gives each field's values to its witness. It may leave out the fields that have no comma in this block.
+func (r *reader) showTo(witnesses []column.Witness, kind column.Kind, onlyCommas bool) {
+	needed := byte(',')
+	if r.commaSeparated() && len(r.separator) == 1 && !r.file.settings.KeepLongRows.On() {
+		needed = r.quote
+	}
+	if onlyCommas && bytes.IndexByte(r.block.data[:r.block.end], needed) < 0 {
+		return
+	}
+	var texts column.Vector
+	for field := range witnesses {
+		r.pickField(&texts, field)
+		wanted := !onlyCommas
+		for row := 0; row < texts.Len() && !wanted; row++ {
+			wanted = bytes.IndexByte(texts.Bytes(row), ',') >= 0
+		}
+		for row := 0; row < texts.Len() && wanted; row++ {
+			witnesses[field].Observe(texts.Bytes(row), kind)
+		}
+	}
 }
 
 func (s *syntax) commaSeparated() bool { return bytes.HasPrefix(s.separator, []byte{','}) }
 
-func inDoubt(columns column.Schema, evidence []column.Evidence, commaSeparated bool) bool {
-	others := column.Consensus(evidence)
-	for i, e := range evidence {
-		kind := columns[i].Type.Kind
-		// Decimal commas are usual where commas do not separate, and may first show far down.
-		mayHaveCommas := kind.Numeric() && kind != column.Int && !commaSeparated && others.Mark == 0
-		if !e.Settled(kind) && (e.Doubtful || mayHaveCommas || kind.Dated() && !e.Seen) {
-			return true
+// doubts is what the columns that have proved no format leave open.
+type doubts struct {
+	// mark and order are set if a value may turn on them, and noDates if a column of dates has had no value.
+	mark, order, noDates bool
+	// someMarkOpen is set if any column of numbers would take its mark from the others.
+	someMarkOpen bool
+}
+
+func (s *syntax) doubts(columns column.Schema, evidence []column.Evidence, witnesses []column.Witness) (d doubts) {
+	for i, format := range column.Formats(evidence, witnesses) {
+		switch e, kind := evidence[i], columns[i].Type.Kind; {
+		case e.Settled(kind):
+		case kind.Numeric():
+			// Decimal commas are usual where commas do not separate, and may first show far down.
+			mayHaveCommas := kind != column.Int && format.Mark == 0 && (format.Disputed || !s.commaSeparated())
+			d.mark, d.someMarkOpen = d.mark || e.Doubtful || mayHaveCommas, d.someMarkOpen || format.Mark != ','
+		default:
+			d.order, d.noDates = d.order || e.Doubtful, d.noDates || !e.Seen
 		}
 	}
-	return false
+	return d
 }
 
 // findSpellings notes how columns without a type spell numbers and dates, for whatever converts them later: as the connection

@@ -102,12 +102,23 @@ func (t *table) settleSeparator() error {
 			readings, readUndivided = append(readings, t.readWith(separator)), readUndivided || absent
 		}
 	}
-	best := slices.MaxFunc(readings, compareReadings)
-	if doubter := slices.IndexFunc(readings, func(r *reading) bool { return r.found.Doubtful }); doubter >= 0 && best.width() == 1 && best.found.Matched == 0 {
-		return fmt.Errorf("%s line %d has one field and the lines under it have more; set the connection's lines to skip to %d if it is a title, or to %d if it is the header",
-			f.Label(), t.line, t.line, t.line-1)
+	best, err := t.chooseReading(readings)
+	if err != nil {
+		return err
+	}
+	for _, r := range readings {
+		if r.found.Rival > 0 && (r == best || best.width() == 1 && best.found.Matched == 0) {
+			return t.titleInDoubt(r)
+		}
 	}
 	return t.adopt(best)
+}
+
+func (t *table) titleInDoubt(r *reading) error {
+	head, starts := block{data: t.pending, line: t.line}, append([]int{0}, r.ends...)
+	upper, lower := head.lineAt(starts[r.found.Row], t.newline), head.lineAt(starts[r.found.Rival], t.newline)
+	return fmt.Errorf("%s line %d may be a title above a header in line %d; set the connection's lines to skip to %d if it is a title, or to %d if it is the header",
+		t.file.Label(), upper, lower, lower-1, upper-1)
 }
 
 // newlineOf returns CR if that alone ends the first line outside quotes, and LF otherwise.

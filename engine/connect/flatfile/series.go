@@ -56,7 +56,7 @@ func (s *series) openNext(ctx context.Context) error {
 	}
 	next, err := t.sourceOf(s.columns, s.env.BatchRows()*typicalRow)
 	if err == nil {
-		next.formats, err = t.settleFormats(ctx, s.columns)
+		next.formats, _, err = t.settleFormats(ctx, s.columns)
 	}
 	if err != nil {
 		t.Close()

@@ -43,6 +43,7 @@ type writer struct {
 	lineEnd, quoting string
 	mark             byte
 	encoding         encoding.Encoding
+	guards           []guard
 	// figuresAreSafe is set if no number, date or other value that is not text can need quotes.
 	figuresAreSafe bool
 }
@@ -105,6 +106,7 @@ type writerWorker struct {
 
 func (w *writerWorker) Process(in *column.Batch, out *flow.Outlet) error {
 	w.rows = column.Except(w.rows[:0], in.Len(), nil)
+	w.checkGuards(in, &out.Faults)
 	w.spell(in, &out.Faults)
 	encodeErr := w.encode()
 	if encodeErr != nil {

@@ -4,7 +4,6 @@ package heading
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -26,8 +25,8 @@ type Found struct {
 	Row int
 	// Matched is how many of the expected names it has.
 	Matched int
-	// Doubtful is set if the row may as well be a title.
-	Doubtful bool
+	// Rival, unless it is 0, is a later row that may as well be the header, with this one a title.
+	Rival int
 }
 
 // Find returns the header among rows of trimmed cells. It is the first row
@@ -48,58 +47,10 @@ func Find(rows [][]string, expected []string, allowTitles bool) Found {
 		}
 	}
 	if found.Matched == 0 {
-		found.Row, found.Doubtful = belowTitle(rows, first)
+		found.Row, found.Rival = belowTitle(rows, first)
 	}
 	return found
 }
-
-// belowTitle returns the first row that has more cells than all above it, if
-// something besides that shows those to be a title; otherwise first.
-func belowTitle(rows [][]string, first int) (header int, doubtful bool) {
-	widest := filled(rows[first])
-	for i := first + 1; i < min(len(rows), mostTitleRows); i++ {
-		row := rows[i]
-		if filled(row) <= widest {
-			continue
-		}
-		below := slices.DeleteFunc(slices.Clone(rows[i+1:]), Blank)
-		tabular := len(below) > 0 && !slices.ContainsFunc(below, func(other []string) bool { return len(other) != len(row) })
-		wordy := !slices.ContainsFunc(row, figure.MatchString)
-		setApart := Blank(rows[i-1])
-		// Under a title of one cell: figures only start below this row, or the title was saved as wide as it.
-		lone := widest == 1 && rows[first][0] != ""
-		contrasts := slices.ContainsFunc(below, func(other []string) bool { return slices.ContainsFunc(other, figure.MatchString) })
-		switch {
-		case setApart && (lone && tabular || wordy && len(rows[first]) < len(row) || wordy && lone), lone && wordy && (contrasts || len(rows[first]) == len(row)):
-			return i, false
-		case wordy && !setApart && headsGroups(rows[i-1], row, below):
-			return i, false
-		case lone && wordy && tabular:
-			return first, true
-		case !wordy:
-			return first, false
-		}
-		widest = filled(row)
-	}
-	return first, false
-}
-
-// headsGroups reports whether upper only names groups of the columns that lower names. Where
-// upper has a gap, lower then has a word over nothing but figures, which no row of data would.
-func headsGroups(upper, lower []string, below [][]string) bool {
-	if len(below) < 2 || len(upper) != len(lower) || filled(lower) < len(lower) {
-		return false
-	}
-	for i := range upper {
-		if upper[i] == "" && !slices.ContainsFunc(below, func(row []string) bool { return i >= len(row) || !figure.MatchString(row[i]) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// figure matches a number, date or time.
-var figure = regexp.MustCompile(`^[-+(]?\d[\d\s.,:/T+-]*\)?$`)
 
 func filled(row []string) int {
 	count := 0
