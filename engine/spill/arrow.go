@@ -1,6 +1,7 @@
 package spill
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"errors"
@@ -149,7 +150,9 @@ func NewReader(r io.Reader, size int64, schema column.Schema) (*Reader, error) {
 	}
 	const endMark = 8
 	known.Truncate(known.Len() - endMark)
-	stream, err := ipc.NewReader(io.MultiReader(&known, r), limits...)
+	// The buffer holds all of the schema's message, and the tables at the start of any other.
+	in := bufio.NewReaderSize(io.MultiReader(&known, r), known.Len()+4096)
+	stream, err := ipc.NewReaderFromMessageReader(bareMessages{ipc.NewMessageReader(in, limits...), in}, limits...)
 	return &Reader{stream, size}, err
 }
 
