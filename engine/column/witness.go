@@ -21,12 +21,12 @@ func (w *Witness) Observe(text []byte, kind Kind) {
 	switch {
 	case len(text) == 0:
 	case kind.Dated():
-		if w.shown.Order == AnyOrder && text[0]-'0' <= 9 {
+		if w.shown.Order == AnyOrder && len(text) >= len("1/2/2026") && text[0]-'0' <= 9 {
 			w.shown.observeDate(text)
 		}
 	case allDigits(text):
 		w.numbers++
-	case text[0]|0x20-'a' < 26 || !readsWithMark(text, '.') && !readsWithMark(text, ','):
+	case text[0]|0x20-'a' < 26 || !isNumber(text):
 		w.others++
 	default:
 		if w.numbers++; w.shown.Mark != 0 {
@@ -39,6 +39,15 @@ func (w *Witness) Observe(text []byte, kind Kind) {
 			w.Unproved = '.'
 		}
 	}
+}
+
+// isNumber reports whether text reads as a number with either mark.
+func isNumber(text []byte) bool {
+	var scratch [48]byte
+	if _, err := readNumber(text, '.', scratch[:]); err == nil {
+		return true
+	}
+	return bytes.ContainsAny(text, ",.") && readsWithMark(text, ',')
 }
 
 // HoldsNumbers reports whether most of the values are numbers.

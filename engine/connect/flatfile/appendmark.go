@@ -32,7 +32,11 @@ func (w *writer) followFormats(ctx context.Context, t *table) error {
 	for i, c := range columns {
 		switch witness := &witnesses[i]; {
 		case c.Type.Kind.Numeric() && c.Type.Kind != column.Int:
-			mark := cmp.Or(formats[i].Mark, usual)
+			mark := formats[i].Mark
+			if mark == 0 && witness.Unproved != '.' {
+				// A column that is not read may hold lists, so its commas must not turn this one's 1.234 into thousands.
+				mark = usual
+			}
 			open := mark == 0 && (formats[i].Disputed || witness.Unproved == ',')
 			if mark = cmp.Or(mark, '.'); open || w.mark != 0 && w.mark != mark {
 				return fmt.Errorf("cannot append to %s, whose numbers leave in doubt whether %q takes a decimal point or a comma; set the connection's decimal mark", w.file.Label(), c.Name)

@@ -112,6 +112,7 @@ func TestAnAppendFollowsTheFileOrLeavesItAlone(t *testing.T) {
 		{"{}", "id;amt\n1;2.500\n", points, typed, "9;1.234\n"},
 		{"{}", "id;amt\n1;2,500\n", points, typed, whichMark},
 		{"{}", "id;amt;version\n1;2,500;1.2\n", points, typed, whichMark},
+		{"{}", "id;amt;p\n1;2.500;0,5\n", points, typed, whichMark},
 		{"{}", "id,amt,p\n1,2,\"0,5\"\n", points, typed, whichMark},
 		{"{}", "id;amt\n1.5;2,5\n", points, "id:float amt:float", whichMark},
 		{`{"decimalMark": ","}`, "id;amt\n1;2,500\n", points, typed, "9;1,234\n"},
