@@ -1,10 +1,9 @@
 package editor
 
 import (
-	"sluice/engine/connect/cache"
-
 	"fyne.io/fyne/v2"
 
+	"sluice/engine/connect/cache"
 	"sluice/engine/connect/dimension"
 	"sluice/engine/connect/excel"
 	"sluice/engine/connect/filecolumn"

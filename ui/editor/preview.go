@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 
-	"sluice/engine/connect/cache"
-	"sluice/engine/spec"
-
 	"fyne.io/fyne/v2"
 	"github.com/dustin/go-humanize/english"
 
 	"sluice/engine/column"
+	"sluice/engine/connect/cache"
 	"sluice/engine/flow"
+	"sluice/engine/spec"
 	"sluice/ui/grid"
 	"sluice/ui/kit"
 	"sluice/ui/workspace"

@@ -7,9 +7,9 @@ import (
 	"io"
 	"strconv"
 
-	"sluice/engine/connect/xmlscan"
-
 	"github.com/dustin/go-humanize"
+
+	"sluice/engine/connect/xmlscan"
 )
 
 // Many cells may refer to one long shared text, so the size of the sheet does not bound these.
