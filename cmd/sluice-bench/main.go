@@ -77,7 +77,7 @@ func run(ctx context.Context, arguments []string, out io.Writer) (err error) {
 	flags := pflag.NewFlagSet("sluice-bench", pflag.ExitOnError)
 	flags.StringVar(&b.sluice, "sluice", filepath.Join(filepath.Dir(b.self), "sluice"), "the command line to time")
 	flags.StringVar(&b.duckdb, "duckdb", "duckdb", "DuckDB's shell")
-	flags.StringVar(&b.python, "python", "python3", "a Python that has Polars")
+	flags.StringVar(&b.python, "python", "python3", "a Python that has Polars and lxml")
 	flags.StringVar(&b.sqlite, "sqlite3", "sqlite3", "SQLite's shell")
 	flags.StringVar(&b.psql, "psql", "psql", "PostgreSQL's shell")
 	flags.StringVar(&b.postgres, "postgres", "", "the `URL` of a scratch database, with any password in "+passwordEnv)

@@ -13,7 +13,7 @@ import (
 
 const xmlFile = "sales.xml"
 
-// xmlRead has Sluice read typed values and spell them, where the script copies raw text.
+// xmlRead has Sluice read typed values and spell them, where the scripts copy raw text.
 func (b *bench) xmlRead() contest {
 	rows := sales("elements.csv", b.scaled(1_000_000), 1000)
 	b.generate(rows)
@@ -23,18 +23,22 @@ func (b *bench) xmlRead() contest {
 		source.Columns = append(source.Columns, xmlfile.Column{Name: f.name, Type: spec.TypeName(f.kind)})
 	}
 	s := newSketch().after("", "", "xml-source", source)
-	script := fmt.Sprintf(`import csv, xml.etree.ElementTree as tree
+	peer := func(name, module, rowsFound string) entry {
+		script := fmt.Sprintf(`import csv, %s as tree
+source = %q
 with open(%q, 'w', newline='') as file:
     out = csv.writer(file, lineterminator='\n')
     out.writerow(%s)
-    for _, element in tree.iterparse(%q):
-        if element.tag == 'sale':
-            out.writerow([child.text for child in element])
-            element.clear()
-`, matchFile, pythonList(rows.names()...), xmlFile)
+    for _, element in %s:
+        out.writerow([child.text for child in element])
+        element.clear()
+`, module, xmlFile, matchFile, pythonList(rows.names()...), rowsFound)
+		return entry{name: name, command: []string{b.python, b.write("bench-"+name+".py", script)}}
+	}
 	return contest{reset: b.removing(matchFile), outcome: b.digesting(matchFile), entries: []entry{
 		b.entryFor(s.toFile(s.last, "", "flat-file", matchFile)),
-		{name: "Python's iterparse", command: []string{b.python, b.write("bench.py", script)}},
+		peer("lxml", "lxml.etree", "tree.iterparse(source, tag='sale')"),
+		peer("ElementTree", "xml.etree.ElementTree", "(end for end in tree.iterparse(source) if end[1].tag == 'sale')"),
 	}}
 }
 
