@@ -2,6 +2,7 @@ package ui
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
@@ -89,6 +90,36 @@ func TestDroppedFilesBecomeSourcesOrAreRefused(t *testing.T) {
 	d.Click("Undo")
 	if d.designer.workspace.Modified() {
 		t.Error("two drops took more than two steps to undo")
+	}
+}
+
+func TestADroppedFileThatNeedsASettingLeadsToIt(t *testing.T) {
+	for _, c := range []struct{ content, problem, page, setting, value string }{
+		{"Stra\xdfe;Price\nnail;1,25\n", "line 1 is not UTF-8 text", "General", "Encoding", "windows-1252"},
+		{"Report;;Page 1\nSize;Item;Price\n2;nail;1,25\n1;pin;0,5\n", "line 1 may be a title", "Advanced", "Lines to skip", "1"},
+	} {
+		d := newDriver(t)
+		d.write("prices.csv", c.content)
+		d.dropFile("prices.csv")
+		d.Expect(c.problem)
+		d.Click("Cancel")
+		if d.designer.workspace.Modified() {
+			t.Error("a cancelled drop changed the project")
+		}
+
+		d.dropFile("prices.csv")
+		d.Click("Edit the Connection…")
+		d.Fill("Name", "Price list")
+		d.Click("OK")
+		d.Expect(c.problem)
+		d.Click("Edit the Connection…")
+		d.Click(c.page)
+		d.Fill(c.setting, c.value)
+		d.Click("OK")
+		d.Expect("nail", "1.25", "decimal(15,2)")
+		if connections := d.designer.workspace.Project().Connections; len(connections) != 1 || !strings.Contains(d.text(), `"decimalMark": ","`) {
+			t.Errorf("one connection should keep what the file proved:\n%s", d.text())
+		}
 	}
 }
 

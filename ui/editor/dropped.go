@@ -34,6 +34,9 @@ type Dropped struct {
 	connection *flow.ConnectionKind
 	table      sqldb.Listed
 	suggestion flatfile.Suggestion
+	// isNew says that the connection was made for this file, and adjusted is its name once the user has edited it.
+	isNew    bool
+	adjusted string
 }
 
 // sourceKinds has the source for each kind of file that can be dropped.
@@ -50,10 +53,14 @@ func ReadDropped(window fyne.Window, w *workspace.Workspace, path, feeder string
 			file.connection, file.Kind = connection, source
 		}
 	}
-	s := newSession(window, w.Draft(), "Add from "+filepath.Base(path), "table", assets.ColorSource)
+	readDropped(window, w, file, feeder, done)
+}
+
+func readDropped(window fyne.Window, w *workspace.Workspace, file Dropped, feeder string, done func(Dropped)) {
+	s := newSession(window, w.Draft(), "Add from "+filepath.Base(file.path), "table", assets.ColorSource)
 	refuse := func(err error) {
 		s.close()
-		kit.ShowMessage(window, kit.Error, "Cannot add "+filepath.Base(path), Sentence(err.Error()))
+		kit.ShowMessage(window, kit.Error, "Cannot add "+filepath.Base(file.path), Sentence(err.Error()))
 	}
 	if file.Kind == nil {
 		refuse(fmt.Errorf("drop a text file, a workbook or a SQLite database: %s", strings.Join(slices.Concat(flatfile.ConnectionKind.Extensions, excel.ConnectionKind.Extensions, sqlite.ConnectionKind.Extensions), ", ")))
@@ -69,6 +76,8 @@ func ReadDropped(window fyne.Window, w *workspace.Workspace, path, feeder string
 	s.dialog.Show()
 	start(s, new(job), func(ctx context.Context) ([]sqldb.Listed, error) { return file.read(ctx, connection) }, func(tables []sqldb.Listed, err error) {
 		switch {
+		case err != nil && file.connection == flatfile.ConnectionKind:
+			s.offerSettings(file, err, func(adjusted Dropped) { readDropped(window, w, adjusted, feeder, done) })
 		case err != nil:
 			refuse(err)
 		case len(tables) == 0:
@@ -98,6 +107,19 @@ func (f *Dropped) read(ctx context.Context, connection flow.Connection) (tables 
 	}
 	f.suggestion, err = connection.(suggester).Suggest(ctx)
 	return make([]sqldb.Listed, 1), err
+}
+
+// offerSettings leads to the connection of a text file that did not read, since the error may ask for an encoding, a separator or lines to skip.
+func (s *session) offerSettings(file Dropped, err error, retry func(Dropped)) {
+	s.close()
+	kit.ShowQuestion(s.window, "How is "+filepath.Base(file.path)+" to be read?", Sentence(err.Error()),
+		kit.Answer{Text: "Cancel"},
+		kit.Answer{Text: "Edit the Connection…", Style: kit.Primary, Action: func() {
+			EditConnection(s.window, s.draft, file.declare(s.draft).Name, func(name string) {
+				file.adjusted = name
+				retry(file)
+			})
+		}})
 }
 
 func (s *session) chooseTable(file Dropped, connection flow.Connection, tables []sqldb.Listed, feeder string, done func(Dropped)) {
@@ -136,6 +158,9 @@ func (s *session) chooseTable(file Dropped, connection flow.Connection, tables [
 // declare returns the draft's connection to the file, which it adds if there is none.
 func (f *Dropped) declare(draft *workspace.Draft) *project.Connection {
 	p, w, context := draft.Project, draft.Workspace(), draft.Context()
+	if f.adjusted != "" {
+		return p.Connection(f.adjusted)
+	}
 	for i, declared := range context.Declared {
 		if declared.Kind != f.connection.Name {
 			continue
@@ -148,6 +173,10 @@ func (f *Dropped) declare(draft *workspace.Draft) *project.Connection {
 	spec.FieldOf(settings, "path").Set(writtenPath(w, f.path))
 	name := column.UnusedName(f.stem(), project.Names(p.Connections))
 	p.Connections = append(p.Connections, project.Connection{Name: name, Kind: f.connection.Name, Settings: spec.Encode(settings)})
+	if chosen := p.Environment(draft.Environment); chosen != nil && chosen.Unread == "" {
+		chosen.SetConnection(name, nil)
+	}
+	f.isNew = true
 	return &p.Connections[len(p.Connections)-1]
 }
 
@@ -157,15 +186,11 @@ func (f *Dropped) stem() string {
 
 // AddTo adds the file's connection and component to the draft's data flow, and returns the component's name.
 func (f *Dropped) AddTo(draft *workspace.Draft) string {
-	known := len(draft.Project.Connections)
 	connection, settings := f.declare(draft), f.Kind.NewSettings()
-	if chosen := draft.Project.Environment(draft.Environment); chosen != nil && chosen.Unread == "" && len(draft.Project.Connections) > known {
-		chosen.SetConnection(connection.Name, nil)
-	}
 	spec.FieldOf(settings, "connection").Set(connection.Name)
 	if source, isText := settings.(*flatfile.SourceSettings); !isText {
 		spec.FieldOf(settings, "table").Set(literal(f.table.Spelling))
-	} else if source.Columns = withSuggestedTypes(nil, f.suggestion); len(draft.Project.Connections) > known {
+	} else if source.Columns = withSuggestedTypes(nil, f.suggestion); f.isNew {
 		keepDetected(connection, f.suggestion)
 	}
 	task := draft.Task()
