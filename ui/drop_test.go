@@ -96,6 +96,7 @@ func TestDroppedFilesBecomeSourcesOrAreRefused(t *testing.T) {
 func TestADroppedFileThatNeedsASettingLeadsToIt(t *testing.T) {
 	for _, c := range []struct{ content, problem, page, setting, value string }{
 		{"Stra\xdfe;Price\nnail;1,25\n", "line 1 is not UTF-8 text", "General", "Encoding", "windows-1252"},
+		{"Item;Price\nnail;1,25\nd\xfcbel;2\n", "line 3 is not UTF-8 text", "General", "Encoding", "windows-1252"},
 		{"Report;;Page 1\nSize;Item;Price\n2;nail;1,25\n1;pin;0,5\n", "line 1 may be a title", "Advanced", "Lines to skip", "1"},
 	} {
 		d := newDriver(t)

@@ -16,30 +16,39 @@ func (t *table) again() (*table, error) {
 	return &table{text: &text{decoded: t.decoded}, layout: t.layout, file: t.file, pending: slices.Clone(t.pending), line: t.line, ended: true}, nil
 }
 
+// unseen is what a look ahead could not read. A run leaves that to the real reading, which reports the earliest fault.
+type unseen struct {
+	// rest is the fault in the text that ended the look.
+	rest error
+	// rows is set if some did not have the file's shape, and so showed no values.
+	rows bool
+}
+
 // eachBlock gives see the columns as text, a block at a time, while it returns true. The table stays at its first row.
 // The blocks have one size in every run, so that tuning cannot change what is concluded.
-func (t *table) eachBlock(ctx context.Context, columns column.Schema, see func(*reader) bool) error {
+func (t *table) eachBlock(ctx context.Context, columns column.Schema, see func(*reader) bool) (missed unseen, err error) {
 	second, err := t.again()
 	if err != nil {
-		return err
+		return missed, err
 	}
 	defer second.Close()
 	s, err := second.sourceOf(columns, headSize)
 	if err != nil {
-		return err
+		return missed, err
 	}
 	var faults column.Faults
 	r := newReader(len(columns))
-	for r.source = s; ctx.Err() == nil; faults.Reset() {
-		// Faults in the text are left for the real reading, which reports the earliest.
-		if more, _ := r.fetch(); !more {
+	for r.source = s; ctx.Err() == nil && missed.rest == nil; faults.Reset() {
+		var more bool
+		if more, missed.rest = r.fetch(); !more {
 			break
 		}
-		if _, err := r.tokenize(&faults); !see(r) || err != nil {
+		_, missed.rest = r.tokenize(&faults)
+		if missed.rows = missed.rows || len(faults.List) > 0; !see(r) {
 			break
 		}
 	}
-	return ctx.Err()
+	return missed, ctx.Err()
 }
 
 // settleFormats returns how each column spells its numbers or dates: as the connection says, else as its own values prove,
@@ -53,7 +62,7 @@ func (t *table) settleFormats(ctx context.Context, columns column.Schema) (_ []c
 		open = open || !evidence[i].Settled(c.Type.Kind)
 	}
 	if open || writing {
-		err = t.eachBlock(ctx, columns, func(r *reader) bool {
+		_, err = t.eachBlock(ctx, columns, func(r *reader) bool {
 			for i, c := range columns {
 				evidence[i].Observe(&r.texts[i], c.Type.Kind)
 			}
@@ -125,7 +134,7 @@ func (f *File) findSpellings(ctx context.Context, t *table, columns column.Schem
 	evidence := make([]column.Evidence, len(columns))
 	// One file of a mask says nothing of the others.
 	if blocks := 0; f.request.Declared == nil && !f.request.Writing && t.file.path == f.path {
-		err = t.eachBlock(ctx, columns, func(r *reader) (doubtful bool) {
+		_, err = t.eachBlock(ctx, columns, func(r *reader) (doubtful bool) {
 			for i := range evidence {
 				e, texts := &evidence[i], &r.texts[i]
 				for row := 0; row < texts.Len() && (blocks == 0 || e.Doubtful); row++ {

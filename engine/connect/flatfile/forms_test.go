@@ -71,12 +71,17 @@ func wantOutput(t *testing.T, f enginetest.Folder, sketch, want string) {
 	}
 }
 
-func suggestedTypes(t *testing.T, f enginetest.Folder) string {
+// suggestedTypes returns them, or the error. It may be given the settings of the connection in.csv.
+func suggestedTypes(t *testing.T, f enginetest.Folder, settings ...string) string {
 	t.Helper()
-	node := f.Flow(plainSource).Check(spec.LiveCatalog(t.Context())).Packages["Package"].Tasks[0].Graph.Node("In")
+	sketch := plainSource
+	for _, each := range settings {
+		sketch = "connection in.csv " + each + "\n" + sketch
+	}
+	node := f.Flow(sketch).Check(spec.LiveCatalog(t.Context())).Packages["Package"].Tasks[0].Graph.Node("In")
 	suggestion, err := node.Dataset.(*flatfile.File).Suggest(t.Context())
 	if err != nil {
-		t.Fatal(err)
+		return err.Error()
 	}
 	return strings.Trim(fmt.Sprint(suggestion.Columns.Types()), "[]")
 }
@@ -135,6 +140,29 @@ func TestSuggestedTypesLoseNothing(t *testing.T) {
 	farDown := "a,b,c\n" + strings.Repeat("1,0,"+strings.Repeat("x", 1000)+"\n", 18_000) + "007,-0,x\n"
 	if got := suggestedTypes(t, folderWith(t, farDown)); got != "text int text" {
 		t.Errorf("a code past the sample suggests %s", got)
+	}
+}
+
+func TestNoTypesAreSuggestedOverCodesThatCouldNotBeRead(t *testing.T) {
+	const fixed = `{"format": "fixed-width", "fields": [{"name": "a", "width": 3}, {"name": "b", "width": 2}]}`
+	const mask = `{"path": "in*.csv"}`
+	sample := "a,b\n" + strings.Repeat("1,"+strings.Repeat("x", 1000)+"\n", 18_000)
+	for _, c := range []struct{ settings, content, want string }{
+		{"{}", "a,b\n1,x\n007,J\xfcrgen\n", "in.csv line 3 is not UTF-8"},
+		{"{}", sample + "007,J\xfcrgen\n", "in.csv line 18002 is not UTF-8"},
+		{"{}", "a,b\n1,x\n2,\"open\n007,y\n", "in.csv line 3: the quote that opens here"},
+		{mask, sample, "in2.csv line 1 is not UTF-8"},
+		{"{}", "a,b\n1,2\n3,4\n007\n", "text int"},
+		{"{}", "a,b\n1,2\n3,4\n007,5,6\n", "text int"},
+		{"{}", sample + "007\n", "text text"},
+		{"{}", "a,b\n1,2\n3,4\nEnd of report\n", "int int"},
+		{fixed, "a  b \n1  2 \n007\n", "text int"},
+	} {
+		f := folderWith(t, c.content)
+		f.Write("in2.csv", "a,b,Stra\xdfe\n007,x,y\n")
+		if got := suggestedTypes(t, f, c.settings); !strings.Contains(got, c.want) {
+			t.Errorf("%.40q suggests %s, want %s", c.content, got, c.want)
+		}
 	}
 }
 

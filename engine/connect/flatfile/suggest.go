@@ -1,6 +1,7 @@
 package flatfile
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -28,7 +29,8 @@ type survey struct {
 	separator string
 }
 
-// Suggest proposes a type for each of the file's columns.
+// Suggest proposes a type for each of the file's columns. It fails on text that it cannot read: types that
+// rest only on the rows above would lose the leading zeros of those below, once the user has mended the cause.
 func (f *File) Suggest(ctx context.Context) (Suggestion, error) {
 	shape, err := f.Describe(ctx)
 	if err != nil {
@@ -40,8 +42,7 @@ func (f *File) Suggest(ctx context.Context) (Suggestion, error) {
 	}
 	s := survey{columns: shape.Columns, suggesters: make([]column.Suggester, len(shape.Columns))}
 	for i := 0; i < len(files) && s.goesOn(); i++ {
-		// A file past the sample may be unreadable, which is for the run to report.
-		if err := s.read(ctx, files[i]); err != nil && (s.blocks < suggestionBlocks || ctx.Err() != nil) {
+		if err := s.read(ctx, files[i]); err != nil {
 			return Suggestion{}, err
 		}
 	}
@@ -69,7 +70,7 @@ func (s *survey) read(ctx context.Context, f *File) error {
 	if err != nil {
 		return err
 	}
-	return t.eachBlock(ctx, s.columns, func(r *reader) bool {
+	missed, err := t.eachBlock(ctx, s.columns, func(r *reader) bool {
 		s.blocks++
 		for i := range r.texts {
 			if format := s.evidence[i].Or(others); s.blocks <= suggestionBlocks {
@@ -80,18 +81,39 @@ func (s *survey) read(ctx context.Context, f *File) error {
 		}
 		return s.goesOn()
 	})
+	if err = cmp.Or(err, missed.rest); err != nil || !missed.rows {
+		return err
+	}
+	return s.searchMisfits(ctx, t)
+}
+
+// searchMisfits looks for codes in rows of too few or too many fields, as they are read once the user allows them.
+func (s *survey) searchMisfits(ctx context.Context, t *table) error {
+	lenient, settings := *t.file, *t.file.settings
+	settings.PadShortRows, settings.KeepLongRows, lenient.settings = "true", "true", &settings
+	lenient.ruler, _ = newRuler(&settings)
+	t.file = &lenient
+	_, err := t.eachBlock(ctx, s.columns, func(r *reader) bool {
+		for i := range r.texts {
+			s.suggesters[i].ObserveCodes(&r.texts[i])
+		}
+		return s.hasNumbers()
+	})
+	return err
 }
 
 // goesOn reports whether more rows can change the suggestion.
-func (s *survey) goesOn() bool {
-	return s.blocks < suggestionBlocks || slices.ContainsFunc(s.suggesters, func(each column.Suggester) bool { return each.Type().Kind.Numeric() })
+func (s *survey) goesOn() bool { return s.blocks < suggestionBlocks || s.hasNumbers() }
+
+func (s *survey) hasNumbers() bool {
+	return slices.ContainsFunc(s.suggesters, func(each column.Suggester) bool { return each.Type().Kind.Numeric() })
 }
 
 // gatherEvidence finds what each column proves, and returns what those of numbers and dates agree on.
 func (s *survey) gatherEvidence(ctx context.Context, t *table) (column.Format, error) {
 	s.evidence = slices.Repeat([]column.Evidence{{Format: t.file.format}}, len(s.columns))
 	trials, blocks := make([]column.Suggester, len(s.columns)), s.blocks
-	err := t.eachBlock(ctx, s.columns, func(r *reader) bool {
+	_, err := t.eachBlock(ctx, s.columns, func(r *reader) bool {
 		for i := range r.texts {
 			s.evidence[i].Observe(&r.texts[i], column.Decimal)
 			s.evidence[i].Observe(&r.texts[i], column.Date)
