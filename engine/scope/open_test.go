@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -49,6 +50,9 @@ In -> Book`), engine.Options{})
 			},
 		} {
 			t.Run(name+" "+how, func(t *testing.T) {
+				if how == "replaced" && runtime.GOOS == "windows" {
+					t.Skip("Windows refuses to replace a file that is open")
+				}
 				f := enginetest.New(t)
 				f.Write(name, string(content))
 				f.SQL("a.db", "CREATE TABLE t (k TEXT, v TEXT); INSERT INTO t VALUES ('old', '')")
