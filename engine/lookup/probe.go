@@ -73,6 +73,9 @@ func (p *prober) probe(ctx context.Context, finder key.Finder, in *column.Batch,
 	p.matches, p.misses, p.several = p.matches[:0], p.misses[:0], p.several[:0]
 	for start := 0; start < in.Len(); start += key.FindTogether {
 		answers, err := finder.Find(p.keys, start)
+		if p.span != nil && p.use.memory.Load() > staysWarmBytes {
+			warm(answers)
+		}
 		for i := 0; i < len(answers) && err == nil; i++ {
 			if answer := p.settle(answers[i], start+i); answer != nil && answer[0] == tagRow {
 				p.pass(answer[1:], start+i)

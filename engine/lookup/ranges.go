@@ -116,6 +116,24 @@ func readIndex(answer []byte) rangeIndex {
 	return rangeIndex{starts, rows, rows.after()}
 }
 
+// staysWarmBytes is the size up to which a cache stays in the processor's by itself.
+const staysWarmBytes = 2 << 20
+
+// warm brings small indexes into the processor's cache all at once, where a search would wait for each part in turn.
+// It returns a sum only to keep the compiler from dropping the loads.
+//
+//go:noinline
+func warm(answers [][]byte) (sum byte) { //nolint:unparam // See above.
+	// A search reads too little of a larger index for all of it to be worth loading.
+	const cacheLine, mostBytes = 64, 8 << 10
+	for _, answer := range answers {
+		for at := cacheLine; at < len(answer) && len(answer) <= mostBytes; at += cacheLine {
+			sum += answer[at]
+		}
+	}
+	return sum
+}
+
 // stretchOf returns the stretch that holds a value, or -1 if it comes before all.
 func (x rangeIndex) stretchOf(value []byte) int {
 	return sort.Search(x.starts.len(), func(i int) bool { return bytes.Compare(x.starts.at(i), value) > 0 }) - 1
