@@ -123,7 +123,7 @@ const staysWarmBytes = 2 << 20
 // It returns a sum only to keep the compiler from dropping the loads.
 //
 //go:noinline
-func warm(answers [][]byte) (sum byte) { //nolint:unparam // See above.
+func warm(answers [][]byte) (sum byte) {
 	// A search reads too little of a larger index for all of it to be worth loading.
 	const cacheLine, mostBytes = 64, 8 << 10
 	for _, answer := range answers {
