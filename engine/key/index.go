@@ -95,6 +95,9 @@ func (x *Index) Find(keys *Keys, row int) Entry {
 // cache misses to overlap, and few enough for what they load to stay close.
 const FindTogether = 128
 
+// FitsInCache is the size up to which an index stays in the processor's cache, so that loading ahead only costs time.
+const FitsInCache = 256 << 10
+
 // FindMany returns the entries for up to FindTogether keys from row start, in dst's memory.
 func (x *Index) FindMany(keys *Keys, start int, dst []Entry) []Entry {
 	dst = column.Resize(dst, min(FindTogether, keys.Len()-start))
@@ -124,8 +127,7 @@ func (x *Index) guess(hashes []uint32, entries []Entry) (sum byte) { //nolint:un
 	if clear(entries); x.count == 0 {
 		return 0
 	}
-	const fitsInCache = 256 << 10
-	slots, mask, large := x.slots, len(x.slots)-1, x.Size() > fitsInCache
+	slots, mask, large := x.slots, len(x.slots)-1, x.Size() > FitsInCache
 	for i := 0; large && i < len(hashes); i++ {
 		sum += byte(slots[x.home(hashes[i])])
 	}

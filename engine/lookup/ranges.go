@@ -116,7 +116,8 @@ func readIndex(answer []byte) rangeIndex {
 	return rangeIndex{starts, rows, rows.after()}
 }
 
-// staysWarmBytes is the size up to which a cache stays in the processor's by itself.
+// staysWarmBytes is the size up to which a cache is not warmed. It is above key.FitsInCache, since
+// warm loads whole indexes where a key's search loads a line or two, and so takes longer to pay.
 const staysWarmBytes = 2 << 20
 
 // warm brings small indexes into the processor's cache all at once, where a search would wait for each part in turn.

@@ -173,7 +173,7 @@ func (f *Dropped) declare(draft *workspace.Draft) *project.Connection {
 	spec.FieldOf(settings, "path").Set(writtenPath(w, f.path))
 	name := column.UnusedName(f.stem(), project.Names(p.Connections))
 	p.Connections = append(p.Connections, project.Connection{Name: name, Kind: f.connection.Name, Settings: spec.Encode(settings)})
-	if chosen := p.Environment(draft.Environment); chosen != nil && chosen.Unread == "" {
+	if chosen := draft.WritableEnvironment(); chosen != nil {
 		chosen.SetConnection(name, nil)
 	}
 	f.isNew = true

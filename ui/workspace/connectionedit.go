@@ -23,16 +23,17 @@ type ConnectionEdit struct {
 // EditConnection starts to change a connection of the draft.
 func (d *Draft) EditConnection(name string) *ConnectionEdit {
 	e := &ConnectionEdit{Opened: *d.Project.Connection(name), draft: d}
-	if e.own = e.Opened.Settings; e.environment() != nil {
-		e.overrides, e.listed = e.environment().Connections[name]
+	e.own = e.Opened.Settings
+	if chosen := d.WritableEnvironment(); chosen != nil {
+		e.overrides, e.listed = chosen.Connections[name]
 		e.Opened.Settings = e.overrides.Over(e.own)
 	}
 	return e
 }
 
-// environment is nil if there is none whose file could take a change.
-func (e *ConnectionEdit) environment() *project.Environment {
-	if chosen := e.draft.Project.Environment(e.draft.Environment); chosen != nil && chosen.Unread == "" {
+// WritableEnvironment returns the one that the draft is seen in, or nil if there is none whose file could take a change.
+func (d *Draft) WritableEnvironment() *project.Environment {
+	if chosen := d.Project.Environment(d.Environment); chosen != nil && chosen.Unread == "" {
 		return chosen
 	}
 	return nil
@@ -41,7 +42,7 @@ func (e *ConnectionEdit) environment() *project.Environment {
 // Scope says, in a sentence, where the changes go. It is empty if that is just the project.
 func (e *ConnectionEdit) Scope() string {
 	switch {
-	case e.environment() == nil || len(e.own) == 0 && !e.draft.OnlyEnvironment:
+	case e.draft.WritableEnvironment() == nil || len(e.own) == 0 && !e.draft.OnlyEnvironment:
 		return ""
 	case e.draft.OnlyEnvironment:
 		return "Changes hold only in the environment " + e.draft.Environment + "."
@@ -51,7 +52,7 @@ func (e *ConnectionEdit) Scope() string {
 
 // Store gives the connection new settings, and returns it as the environment now has it.
 func (e *ConnectionEdit) Store(settings json.RawMessage) project.Connection {
-	declared, chosen := e.draft.Project.Connection(e.Opened.Name), e.environment()
+	declared, chosen := e.draft.Project.Connection(e.Opened.Name), e.draft.WritableEnvironment()
 	stored := project.Connection{Name: declared.Name, Kind: declared.Kind, Settings: settings}
 	if chosen == nil {
 		declared.Settings = settings

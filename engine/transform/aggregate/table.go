@@ -79,8 +79,7 @@ func (t *table) locate(keys *key.Keys, start int) (err error) {
 			hits = append(hits, hit{t.index.Value(entry), entry, int32(start + i)})
 		}
 	}
-	const fitsInCache = 256 << 10
-	if t.hits = hits; t.stateSize > 0 && t.index.Size() > fitsInCache {
+	if t.hits = hits; t.stateSize > 0 && t.index.Size() > key.FitsInCache {
 		touch(hits, t.stateSize)
 	}
 	return nil
